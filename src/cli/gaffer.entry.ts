@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+import('./program.ts').then(({ run }) => run(process.argv))

@@ -1,0 +1,38 @@
+import { shortHash } from './hash.ts'
+
+export interface Environment {
+  HOME: string
+  GAFFER_HOME?: string
+  XDG_CONFIG_HOME?: string
+  XDG_STATE_HOME?: string
+}
+
+export interface Locations {
+  home: string
+  /** Holds `config.toml`, `hooks/`, trust and credentials. */
+  config: string
+  /** Holds databases, snapshots and workers' output. */
+  state: string
+  /** Nothing is sent to the socket, and no daemon listens, unless this folder is the user's own and private. */
+  socketFolder: string
+  socket: string
+}
+
+/** macOS allows 104 bytes, and the client a few less. */
+const MAX_SOCKET_BYTES = 100
+const SOCKET_NAME = 'daemon.sock'
+
+/** Where everything is. The mod, the daemon and the command all ask here. */
+export function locate(env: Environment): Locations {
+  const moved = env.GAFFER_HOME?.replace(/(?<=.)\/+$/, '')
+  const config = moved || `${env.XDG_CONFIG_HOME || `${env.HOME}/.config`}/gaffer`
+  const state = moved ? `${moved}/state` : `${env.XDG_STATE_HOME || `${env.HOME}/.local/state`}/gaffer`
+  const fits = new TextEncoder().encode(`${state}/run/${SOCKET_NAME}`).length <= MAX_SOCKET_BYTES
+  // Not $TMPDIR: hosts give their children different environments, and all must agree.
+  const socketFolder = fits ? `${state}/run` : `/tmp/gaffer-${shortHash(state)}`
+  return { home: env.HOME, config, state, socketFolder, socket: `${socketFolder}/${SOCKET_NAME}` }
+}
+
+export function snapshotPath(locations: Locations, root: string): string {
+  return `${locations.state}/snapshots/${shortHash(root)}.json`
+}

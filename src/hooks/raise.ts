@@ -1,0 +1,94 @@
+import { type AgentEvent, type Conversation, type HostEvent, ROLES, type ToolCall } from '../core/events.ts'
+import type { Subscription } from '../core/subscription.ts'
+import type { Judgement } from '../guard/judgement.ts'
+import { type CommandInfo, type EventName, type FileInfo, HookPriority } from './events.ts'
+import type { Raised } from './executor.ts'
+import type { Registration } from './registry.ts'
+
+const EDIT_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
+const AFTER_CALL: HostEvent[] = ['PostToolUse', 'PostToolUseFailure']
+
+/** The host events behind each of Gaffer's own. The router's and the workers' events have none. */
+const ORIGINS: Partial<Record<EventName, { events: HostEvent[]; tools?: string[] }>> = {
+  PreEdit: { events: ['PreToolUse'], tools: EDIT_TOOLS },
+  PostEdit: { events: ['PostToolUse'], tools: EDIT_TOOLS },
+  PreRead: { events: ['PreToolUse'], tools: ['Read'] },
+  PostRead: { events: ['PostToolUse'], tools: ['Read'] },
+  PreCommand: { events: ['PreToolUse'], tools: ['Bash'] },
+  PostCommand: { events: AFTER_CALL, tools: ['Bash'] },
+  PreTask: { events: ['UserPromptSubmit'] },
+  PostTask: { events: ['Stop'] },
+  TaskProgress: { events: AFTER_CALL },
+  SessionRestore: { events: ['SessionStart'] },
+  AgentSpawn: { events: ['SubagentStart'] },
+  AgentTerminate: { events: ['SubagentStop'] },
+}
+
+/** Which host events must reach the daemon for this handler to run. */
+export function subscriptionsOf({ event, tools, traits, builtin, priority }: Registration): Subscription[] {
+  const origin = ORIGINS[event] ?? { events: event in ROLES ? [event as HostEvent] : [] }
+  return origin.events.map((hostEvent) => {
+    const awaited = priority > HookPriority.Background && (!builtin || ROLES[hostEvent] === 'decide')
+    return { event: hostEvent, tools: tools ?? origin.tools, traits, awaited, guards: awaited && builtin !== 'advises' }
+  })
+}
+
+export interface Surroundings {
+  conversation: Conversation
+  /** The prompt that began the turn. */
+  prompt: string
+  judgement?: Judgement
+}
+
+/** A host event, and each of Gaffer's events that it stands for. */
+export function raise(event: AgentEvent, { conversation, prompt, judgement }: Surroundings): Raised {
+  const base = { ...event, conversation, root: conversation.root, judgement }
+  const task = { prompt }
+  switch (base.name) {
+    case 'PreToolUse': {
+      const { file, command } = subjectOf(base.tool, judgement)
+      return {
+        PreToolUse: base,
+        PreCommand: command && { ...base, command },
+        [file?.operation === 'read' ? 'PreRead' : 'PreEdit']: file && { ...base, file },
+      }
+    }
+    case 'PostToolUse':
+    case 'PostToolUseFailure': {
+      const { file, command } = subjectOf(base.tool, judgement)
+      return {
+        [base.name]: base,
+        TaskProgress: { ...base, task },
+        PostCommand: command && { ...base, command },
+        [file?.operation === 'read' ? 'PostRead' : 'PostEdit']: base.result.ok ? file && { ...base, file } : undefined,
+      }
+    }
+    case 'UserPromptSubmit':
+      return { UserPromptSubmit: base, PreTask: { ...base, task } }
+    case 'Stop':
+      return { Stop: base, PostTask: { ...base, task } }
+    case 'SessionStart':
+      return { SessionStart: base, SessionRestore: base.source === 'resume' ? base : undefined }
+    case 'SubagentStart':
+    case 'SubagentStop': {
+      const agent = { id: base.agentId ?? '', type: String(base.payload?.agent_type ?? '') }
+      return {
+        [base.name]: base,
+        [base.name === 'SubagentStart' ? 'AgentSpawn' : 'AgentTerminate']: { ...base, agent },
+      }
+    }
+    default:
+      return { [base.name]: base }
+  }
+}
+
+function subjectOf({ name, input }: ToolCall, judgement?: Judgement): { file?: FileInfo; command?: CommandInfo } {
+  if (name === 'Bash') {
+    const parts = judgement?.parts ?? []
+    return { command: { text: String(input.command), parts, effects: parts.flatMap(({ effects }) => effects) } }
+  }
+  const path = String(input.file_path ?? input.notebook_path)
+  if (name === 'Read') return { file: { path, operation: 'read' } }
+  if (!EDIT_TOOLS.includes(name)) return {}
+  return { file: { path, operation: judgement?.creates.length ? 'create' : 'modify' } }
+}

@@ -1,0 +1,112 @@
+import type { CallFilter } from '../core/subscription.ts'
+import { type EventName, type HookHandler, HookPriority } from './events.ts'
+
+export interface HookOptions extends CallFilter {
+  /** Shown with the handler's verdicts, timings and errors. */
+  name?: string
+  /** The handler sees the events of this project only. */
+  root?: string
+  /** The executor gives up on a handler that takes longer. */
+  timeoutMs?: number
+  /**
+   * For Gaffer's own handlers, which never make the host wait for an observed event. An allow stands
+   * without one that `advises`, and not without one that `guards`.
+   */
+  builtin?: 'advises' | 'guards'
+}
+
+export interface HookStatistics {
+  calls: number
+  errors: number
+  totalMs: number
+  maxMs: number
+  lastError?: string
+}
+
+export interface Registration extends HookOptions {
+  id: string
+  name: string
+  event: EventName
+  priority: number
+  enabled: boolean
+  handler: HookHandler
+  statistics: HookStatistics
+}
+
+/**
+ * Keeps handlers in the order in which they run.
+ *
+ * @example
+ * const registry = new HookRegistry()
+ * const id = registry.register('PreEdit', ({ file }) => ({ success: !file.path.endsWith('.lock') }))
+ */
+export class HookRegistry {
+  #registrations: readonly Registration[] = []
+  #watchers = new Set<() => void>()
+  #nextId = 1
+
+  /** Returns the id that `unregister`, `enable` and `disable` take. Equal priorities run in order of registering. */
+  register<E extends EventName>(
+    event: E,
+    handler: HookHandler<E>,
+    priority: number = HookPriority.Normal,
+    options: HookOptions = {},
+  ): string {
+    const id = `hook-${this.#nextId++}`
+    const added: Registration = {
+      ...options,
+      id,
+      name: options.name || handler.name || id,
+      event,
+      priority,
+      enabled: true,
+      handler: handler as unknown as HookHandler,
+      statistics: { calls: 0, errors: 0, totalMs: 0, maxMs: 0 },
+    }
+    this.#replace([...this.#registrations, added].sort((a, b) => b.priority - a.priority))
+    return id
+  }
+
+  unregister(id: string): boolean {
+    const kept = this.#registrations.filter((registration) => registration.id !== id)
+    if (kept.length === this.#registrations.length) return false
+    this.#replace(kept)
+    return true
+  }
+
+  enable(id: string): boolean {
+    return this.#setEnabled(id, true)
+  }
+
+  disable(id: string): boolean {
+    return this.#setEnabled(id, false)
+  }
+
+  list(event?: EventName): readonly Registration[] {
+    return event ? this.#registrations.filter((registration) => registration.event === event) : this.#registrations
+  }
+
+  statistics(): (HookStatistics & Pick<Registration, 'id' | 'name' | 'event'>)[] {
+    return this.#registrations.map(({ id, name, event, statistics }) => ({ id, name, event, ...statistics }))
+  }
+
+  /** Calls `watcher` whenever the set of enabled handlers changes. Returns the undo. */
+  onChange(watcher: () => void): () => void {
+    this.#watchers.add(watcher)
+    return () => this.#watchers.delete(watcher)
+  }
+
+  #setEnabled(id: string, enabled: boolean): boolean {
+    const found = this.#registrations.find((registration) => registration.id === id)
+    if (found && found.enabled !== enabled) {
+      found.enabled = enabled
+      this.#replace(this.#registrations)
+    }
+    return found !== undefined
+  }
+
+  #replace(registrations: readonly Registration[]): void {
+    this.#registrations = registrations
+    for (const watcher of this.#watchers) watcher()
+  }
+}
