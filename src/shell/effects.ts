@@ -8,7 +8,8 @@ export type Effect =
   | { kind: 'task'; task: TaskKind }
   | { kind: 'run'; program: string }
   | { kind: 'network'; host?: string }
-  | { kind: 'git'; action: string }
+  /** `action` is the subcommand, and `folder` is where it acts, when that is known. */
+  | { kind: 'git'; action: string; folder?: string }
   | { kind: 'service'; action: string }
   | { kind: 'unknown'; why: string }
 
@@ -17,4 +18,12 @@ export interface Part {
   /** The program and its arguments, with wrappers taken off. */
   argv: string[]
   effects: Effect[]
+}
+
+export function describeEffect(effect: Effect): string {
+  if ('path' in effect) return `${effect.kind}s ${effect.path}`
+  if ('action' in effect) return `${effect.kind} ${effect.action}`
+  if (effect.kind === 'task') return `${effect.task} task`
+  if (effect.kind === 'run') return `runs ${effect.program}`
+  return effect.kind === 'network' ? `reaches ${effect.host ?? 'the network'}` : effect.why
 }

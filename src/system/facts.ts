@@ -1,0 +1,56 @@
+import { execFile } from 'node:child_process'
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs'
+import type { Facts, FolderEntry, GitOutput, PathFact } from '../guard/facts.ts'
+
+const MAX_READ_BYTES = 1024 * 1024
+const GIT_TIMEOUT_MS = 3000
+const MAX_GIT_OUTPUT_BYTES = 16 * 1024 * 1024
+
+function orUndefined<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt()
+  } catch {
+    return undefined
+  }
+}
+
+function kindOf(entry: Stats | Dirent): PathFact['kind'] {
+  if (entry.isFile()) return 'file'
+  return entry.isDirectory() ? 'dir' : 'other'
+}
+
+function stat(path: string): PathFact | undefined {
+  const own = orUndefined(() => lstatSync(path, { throwIfNoEntry: false }))
+  if (!own) return undefined
+  const isLink = own.isSymbolicLink()
+  const target = isLink ? orUndefined(() => statSync(path)) : own
+  if (!target) return { kind: 'other', size: 0, isLink }
+  return { kind: kindOf(target), size: target.size, isLink, realPath: orUndefined(() => realpathSync.native(path)) }
+}
+
+function list(folder: string): FolderEntry[] | undefined {
+  const entries = orUndefined(() => readdirSync(folder, { withFileTypes: true }))
+  return entries?.map((entry) => ({ name: entry.name, kind: kindOf(entry), isLink: entry.isSymbolicLink() }))
+}
+
+/** Only regular files are opened: a pipe or a device could block for ever. */
+function read(path: string): string | undefined {
+  return orUndefined(() => {
+    const file = statSync(path, { throwIfNoEntry: false })
+    return file?.isFile() && file.size <= MAX_READ_BYTES ? new TextDecoder().decode(readFileSync(path)) : undefined
+  })
+}
+
+function git(cwd: string, args: string[], env?: Record<string, string>): Promise<GitOutput | undefined> {
+  // A git hook that starts us leaves variables that point at its own repository.
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...inherited } = process.env
+  const options = { cwd, env: { ...inherited, ...env }, timeout: GIT_TIMEOUT_MS, maxBuffer: MAX_GIT_OUTPUT_BYTES }
+  return new Promise<GitOutput | undefined>((resolve) => {
+    execFile('git', args, options, (error, stdout) => {
+      const status = error ? error.code : 0
+      resolve(typeof status === 'number' ? { status, stdout } : undefined)
+    })
+  }).catch(() => undefined)
+}
+
+export const nodeFacts: Facts = { stat, list, read, git }
