@@ -1,9 +1,17 @@
 import * as z from 'zod/mini'
 import { daemon } from './sections/daemon.ts'
+import { rules } from './sections/rules.ts'
 
 /** All of `config.toml`. Each section is declared, with its defaults, in a file of its own. */
 export const configSchema = z.strictObject({
   daemon,
+  rules,
 })
 
 export type Config = z.infer<typeof configSchema>
+
+/**
+ * The sections that a trusted project may set. All others belong to the machine, so nothing here may
+ * hold an endpoint, a key or a spending cap. Lists are added to the user's; tables are laid over them.
+ */
+export const PROJECT_SECTIONS: readonly string[] = ['rules', 'when', 'finish', 'workers']

@@ -1,0 +1,36 @@
+import { findSecrets } from './find.ts'
+import { SECRET_NAME } from './tokens.ts'
+
+const SECRET_KEY = new RegExp(`(?:${SECRET_NAME.source}|authorization|cookie)$`, 'i')
+const MAX_DEPTH = 64
+
+/** Replaces each secret with `[masked KIND]`. */
+export function maskSecrets(text: string): string {
+  let masked = ''
+  let position = 0
+  for (const { kind, start, end } of findSecrets(text)) {
+    masked += `${text.slice(position, start)}[masked ${kind}]`
+    position = end
+  }
+  return masked + text.slice(position)
+}
+
+/** A copy of some JSON with its secrets masked: those in its text, and those that a key names. */
+export function maskDeep<T>(json: T): T {
+  return maskValue(json, '', 0) as T
+}
+
+function maskValue(value: unknown, key: string, depth: number): unknown {
+  if (typeof value === 'string') return value && SECRET_KEY.test(key) ? '[masked password]' : maskSecrets(value)
+  if (typeof value !== 'object' || value === null) return value
+  if (depth >= MAX_DEPTH) return '[nested too deeply]'
+  if (Array.isArray(value)) return value.map((item, at) => maskValue(item, optionName(value[at - 1]) ?? key, depth + 1))
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [maskSecrets(name), maskValue(item, name, depth + 1)]),
+  )
+}
+
+/** In a list of arguments, `--password` names the one that follows. */
+function optionName(previous: unknown): string | undefined {
+  return typeof previous === 'string' && /^--(?!no-)[\w-]+$/.test(previous) ? previous : undefined
+}
