@@ -1,11 +1,59 @@
-import { Command } from 'commander'
+import { Command, InvalidArgumentError, Option } from 'commander'
 import { BUILD } from '../core/build.ts'
 import { messageOf, printable } from '../core/text.ts'
+import { VERDICTS } from '../core/verdict.ts'
+
+function reporting(parent: Command, name: string, description: string): Command {
+  return parent.command(name).description(description).option('--json', 'print JSON')
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.')
+  return Number(text)
+}
 
 /** Each command's code is imported only when it runs, so that none pays for another's start. */
 function describeCommands(): Command {
   const program = new Command('gaffer').description('The foreman for coding agents').version(BUILD.version)
   program.enablePositionalOptions().showHelpAfterError('Run with --help to see the usage.')
+
+  program
+    .command('claude')
+    .description('run Claude Code with Gaffer loaded, for that run only')
+    .argument('[args...]', "Claude Code's own arguments")
+    .helpOption(false)
+    .allowUnknownOption()
+    .passThroughOptions()
+    .action(async (args) => (await import('./claude.ts')).claude(args))
+
+  reporting(program, 'log', 'list recent decisions')
+    .option('-n, --limit <count>', 'how many', parseCount, 20)
+    .addOption(new Option('--verdict <verdicts...>', 'only these verdicts').choices(VERDICTS))
+    .option('--search <text>', 'only those whose command, path or reason holds this text')
+    .action(async (options) => (await import('./log.ts')).log(options))
+
+  reporting(program, 'why', 'explain a decision')
+    .argument('[id]', 'from `gaffer log`; the latest decision when left out')
+    .action(async (id, options) => (await import('./why.ts')).why(id, options))
+
+  reporting(program, 'approve', 'let a refused command through')
+    .argument('<id>', 'from the refusal')
+    .option('--conversation', 'for the rest of that conversation, not just once')
+    .action(async (id, options) => (await import('./approve.ts')).approve(id, options))
+
+  reporting(program, 'status', 'show what is running').action(async (options) =>
+    (await import('./status.ts')).status(options),
+  )
+
+  const daemon = program.command('daemon').description('start or stop the daemon by hand')
+  reporting(daemon, 'start', 'start it, and return once it answers').action(async (options) =>
+    (await import('./daemon.ts')).start(options),
+  )
+  reporting(daemon, 'stop', 'stop it').action(async (options) => (await import('./daemon.ts')).stop(options))
+  daemon
+    .command('run')
+    .description('run it in the foreground')
+    .action(async () => (await import('./daemon.ts')).run())
 
   return program
 }

@@ -103,7 +103,8 @@ interface EventDetails {
   PermissionDenied: { tool: ToolCall }
   /** `typed` is false for a turn that a wake, a schedule or a finished task began. */
   UserPromptSubmit: { prompt: string; typed: boolean }
-  Stop: { message: string; backgroundTasks: number }
+  /** `continued` is true when a hook has already held this turn. */
+  Stop: { message: string; backgroundTasks: number; continued?: boolean }
   SessionStart: { source: string }
   SessionEnd: { reason: string }
 }

@@ -21,6 +21,7 @@ export interface Subscription extends CallFilter {
   awaited: boolean
   /** The handler might have refused, so an allow does not stand when it was missed. */
   guards: boolean
+  timeoutMs: number
 }
 
 export function wantsCall(filter: CallFilter, tool: string | undefined, traits: readonly Trait[] = []): boolean {

@@ -7,6 +7,9 @@ import type { Rule } from './rule.ts'
 
 export type GuardVerdict = Exclude<Verdict, 'hold'>
 
+/** The most paths that a conversation is remembered to have made. */
+export const MAX_CREATED = 5000
+
 /** Where a call is made, and under which rules. */
 export interface Situation {
   cwd: string

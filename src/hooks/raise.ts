@@ -2,7 +2,7 @@ import { type AgentEvent, type Conversation, type HostEvent, ROLES, type ToolCal
 import type { Subscription } from '../core/subscription.ts'
 import type { Judgement } from '../guard/judgement.ts'
 import { type CommandInfo, type EventName, type FileInfo, HookPriority } from './events.ts'
-import type { Raised } from './executor.ts'
+import { DEFAULT_TIMEOUT_MS, type Raised } from './executor.ts'
 import type { Registration } from './registry.ts'
 
 const EDIT_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
@@ -25,11 +25,13 @@ const ORIGINS: Partial<Record<EventName, { events: HostEvent[]; tools?: string[]
 }
 
 /** Which host events must reach the daemon for this handler to run. */
-export function subscriptionsOf({ event, tools, traits, builtin, priority }: Registration): Subscription[] {
+export function subscriptionsOf(registration: Registration): Subscription[] {
+  const { event, tools, traits, builtin, priority, timeoutMs = DEFAULT_TIMEOUT_MS } = registration
   const origin = ORIGINS[event] ?? { events: event in ROLES ? [event as HostEvent] : [] }
   return origin.events.map((hostEvent) => {
     const awaited = priority > HookPriority.Background && (!builtin || ROLES[hostEvent] === 'decide')
-    return { event: hostEvent, tools: tools ?? origin.tools, traits, awaited, guards: awaited && builtin !== 'advises' }
+    const guards = awaited && builtin !== 'advises'
+    return { event: hostEvent, tools: tools ?? origin.tools, traits, awaited, guards, timeoutMs }
   })
 }
 

@@ -15,8 +15,6 @@ export interface Snapshot {
   /** While there is one, nothing is allowed. */
   problems: string[]
   sources: SourceFile[]
-  /** Switches for the parts of an adapter that belong to a feature. */
-  router: boolean
 }
 
 export const SNAPSHOT_FORMAT = 1
@@ -72,9 +70,14 @@ export interface WatchRequest {
 export interface WatchReply {
   snapshot?: Snapshot
   notices: Notice[]
+  /** The user stopped the daemon, so it is not to be started again until it is needed. */
+  stopped?: true
 }
 
 export const WATCH_MS = 240_000
+
+/** No adapter waits longer for one answer, whatever the handlers' own timeouts add up to. */
+export const MAX_DECIDE_MS = 15_000
 
 /** Each request names the sender's build, and a daemon that is older gives way. */
 export const BUILD_HEADER = 'x-gaffer-build'

@@ -53,4 +53,9 @@ function git(cwd: string, args: string[], env?: Record<string, string>): Promise
   }).catch(() => undefined)
 }
 
+/** Where a folder really is, or its own spelling when that can't be found out. */
+export function realFolder(folder: string): string {
+  return orUndefined(() => realpathSync.native(folder)) ?? folder
+}
+
 export const nodeFacts: Facts = { stat, list, read, git }

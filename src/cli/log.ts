@@ -1,0 +1,24 @@
+import { oneLine } from '../core/text.ts'
+import type { Verdict } from '../core/verdict.ts'
+import { readJournal, timeOf } from './journal.ts'
+import { type ReportOptions, report, table } from './output.ts'
+
+export interface LogOptions extends ReportOptions {
+  limit: number
+  verdict?: Verdict[]
+  search?: string
+}
+
+const SUBJECT_WIDTH = 72
+
+export async function log(options: LogOptions): Promise<void> {
+  const entries = await readJournal({ limit: options.limit, verdicts: options.verdict, text: options.search })
+  report(options, entries.reverse(), () => {
+    if (entries.length === 0) return 'No decisions found.'
+    return table(
+      entries.map(({ id, at, verdict, outcome, subject }) => {
+        return [id, timeOf(at), verdict, outcome ?? '', oneLine(subject, SUBJECT_WIDTH)]
+      }),
+    )
+  })
+}

@@ -1,0 +1,30 @@
+import { plural } from '../core/text.ts'
+import { askDaemon } from '../daemon/client.ts'
+import type { DaemonStatus } from '../daemon/status.ts'
+import { userLocations } from '../system/installation.ts'
+import { type ReportOptions, report, table } from './output.ts'
+
+export async function status(options: ReportOptions): Promise<void> {
+  const locations = userLocations()
+  const state = await askDaemon<DaemonStatus>(locations, 'status')
+  if (!state) {
+    const absent = { daemon: { running: false, pid: null }, windows: [] }
+    return report(options, absent, () => 'The daemon is not running. It starts with the next conversation.')
+  }
+  const { daemon, windows, features } = state
+  report(options, { daemon: { running: true, ...daemon }, windows, ...features }, () => describe(state))
+}
+
+function describe({ daemon, windows, features }: DaemonStatus): string {
+  const rows = [
+    [
+      'daemon',
+      `${daemon.version}, pid ${daemon.pid}, up ${Math.round(daemon.uptime_s / 60)} min, ${daemon.memory_mb} MB`,
+    ],
+    ['windows', plural(windows.length, 'conversation')],
+    ...windows.map(({ host, root, session_usd }) => ['', `${host} in ${root}, $${session_usd.toFixed(4)} on Jev`]),
+    ...Object.entries(features).map(([name, { summary }]) => [name, summary]),
+  ]
+  const problems = Object.values(features).flatMap((feature) => feature.problems ?? [])
+  return table([...rows, ...problems.map(({ problem, fix }) => ['problem', `${problem} ${fix}`])])
+}

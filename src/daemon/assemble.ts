@@ -1,0 +1,79 @@
+import { watchSettings } from '../config/live.ts'
+import { BUILD } from '../core/build.ts'
+import type { Locations } from '../core/locations.ts'
+import { HookExecutor } from '../hooks/executor.ts'
+import { HookRegistry } from '../hooks/registry.ts'
+import { type Call, defineCall, type Runtime } from '../runtime/feature.ts'
+import { Approvals } from '../store/approvals.ts'
+import { Journal } from '../store/journal.ts'
+import { createFeatures } from './features.ts'
+import { Pipeline } from './pipeline.ts'
+import { eventsRequest, watchRequest } from './requests.ts'
+import { Snapshots } from './snapshots.ts'
+import { statusOf } from './status.ts'
+import { Unwatched } from './unwatched.ts'
+import { Windows } from './windows.ts'
+
+/** Everything that the daemon serves, apart from the socket and the process. */
+export interface Service {
+  calls: ReadonlyMap<string, Call>
+  idleAfterMs(): number
+  /** Lets go of dead windows, and says whether anybody still needs the daemon. */
+  isNeeded(): boolean
+  /** With `byUser`, windows are told to start no other daemon until they need one. */
+  close(byUser: boolean): Promise<void>
+}
+
+export function assemble(locations: Locations, log: Runtime['log']): Service {
+  const settings = watchSettings(locations)
+  const registry = new HookRegistry()
+  const windows = new Windows(log)
+  const runtime: Runtime = {
+    locations,
+    settings,
+    registry,
+    executor: new HookExecutor(registry),
+    conversations: windows,
+    log,
+  }
+  const config = (): { idle_seconds: number; journal_rows: number } => settings.for().config.daemon
+  const stirAll = (): void => {
+    for (const window of windows.all()) window.stir()
+  }
+
+  const features = createFeatures(runtime)
+  const journal = new Journal({ folder: locations.state, maxRows: () => config().journal_rows, log })
+  const approvals = new Approvals(locations.state)
+  const snapshots = new Snapshots(runtime, features, stirAll)
+  const pipeline = new Pipeline({ runtime, windows, snapshots, journal, unwatched: new Unwatched(approvals, log) })
+  let stopped: true | undefined
+
+  const calls: Record<string, Call> = {
+    hello: () => ({ pid: process.pid, version: BUILD.version }),
+    events: defineCall(eventsRequest, (request, signal) => pipeline.events(request, signal)),
+    watch: defineCall(watchRequest, async (request, signal) => ({
+      ...(await pipeline.watch(request, signal)),
+      stopped,
+    })),
+    status: () => statusOf(runtime, features, journal.problem),
+    flush: () => journal.flush(),
+  }
+
+  return {
+    calls: new Map([calls, ...features.map((feature) => feature.calls ?? {})].flatMap(Object.entries)),
+    idleAfterMs: () => config().idle_seconds * 1000,
+    isNeeded() {
+      windows.sweep()
+      return windows.all().some(({ listening }) => listening) || features.some((feature) => feature.busy?.())
+    },
+    async close(byUser) {
+      stopped = byUser || undefined
+      stirAll()
+      journal.flush()
+      await Promise.allSettled(features.map(async (feature) => feature.close?.()))
+      journal.close()
+      approvals.close()
+      settings.close()
+    },
+  }
+}

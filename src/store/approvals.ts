@@ -1,0 +1,69 @@
+import { join } from 'node:path'
+import { type Database, type Migrations, openDatabase } from './database.ts'
+
+export type ApprovalScope = 'once' | 'conversation'
+
+/** A call that was refused only because nobody was there to ask. */
+export interface Refusal {
+  id: string
+  /** A hash of the tool, its exact arguments and the folder. */
+  fingerprint: string
+  conversation: string
+}
+
+export const REFUSAL_LIFE_MS = 24 * 60 * 60 * 1000
+
+const MIGRATIONS: Migrations = [
+  `CREATE TABLE refusals (
+     id TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, conversation TEXT NOT NULL, at INTEGER NOT NULL, scope TEXT
+   ) STRICT;
+   CREATE INDEX refusals_by_age ON refusals (at);
+   CREATE INDEX approved ON refusals (fingerprint) WHERE scope IS NOT NULL`,
+]
+
+/** On disk, so that the user can approve after the run, or the daemon, has ended. */
+export class Approvals {
+  readonly #path: string
+  #opened?: Database
+
+  constructor(stateFolder: string) {
+    this.#path = join(stateFolder, 'approvals.db')
+  }
+
+  noteRefusal({ id, fingerprint, conversation }: Refusal): void {
+    const now = Date.now()
+    this.#db.prepare('DELETE FROM refusals WHERE at < ?').run([now - REFUSAL_LIFE_MS])
+    this.#db
+      .prepare('INSERT OR IGNORE INTO refusals VALUES (?, ?, ?, ?, NULL)')
+      .run([id, fingerprint, conversation, now])
+  }
+
+  /** False when there is no such refusal, or it has lapsed. */
+  approve(id: string, scope: ApprovalScope): boolean {
+    const update = this.#db.prepare('UPDATE refusals SET scope = ? WHERE id = ? AND at >= ?')
+    return update.run([scope, id, Date.now() - REFUSAL_LIFE_MS]).changes > 0
+  }
+
+  /** A single-use approval serves any conversation, since a headless run has ended by the time it is given. */
+  find(fingerprint: string, conversation: string): string | undefined {
+    const select = this.#db.prepare(
+      `SELECT id FROM refusals WHERE fingerprint = ? AND scope IS NOT NULL AND at >= ?
+         AND (scope = 'once' OR conversation = ?) LIMIT 1`,
+    )
+    const row = select.get([fingerprint, Date.now() - REFUSAL_LIFE_MS, conversation]) as { id: string } | undefined
+    return row?.id
+  }
+
+  use(id: string): void {
+    this.#db.prepare(`DELETE FROM refusals WHERE id = ? AND scope = 'once'`).run([id])
+  }
+
+  close(): void {
+    this.#opened?.close()
+  }
+
+  get #db(): Database {
+    this.#opened ??= openDatabase(this.#path, MIGRATIONS)
+    return this.#opened
+  }
+}

@@ -1,0 +1,155 @@
+import { join } from 'node:path'
+import { clip, messageOf } from '../core/text.ts'
+import { maskDeep, maskSecrets } from '../secrets/mask.ts'
+import { type Database, isCorruption, openDatabase, setAside } from './database.ts'
+import {
+  type Explanation,
+  JOURNAL_FILE,
+  JOURNAL_MIGRATIONS,
+  type JournalEntry,
+  type Outcome,
+} from './journal-schema.ts'
+
+export type NewEntry = Omit<JournalEntry, 'explanation' | 'outcome'> & { explanation: Explanation }
+
+const FLUSH_AFTER_MS = 50
+/** A batch this small is written in about two milliseconds, so no verdict waits long behind one. */
+const BATCH_SIZE = 64
+const RETRY_AFTER_MS = 5000
+const MAX_PENDING = 5000
+const MAX_SUBJECT_CHARS = 2000
+const MAX_DETAIL_CHARS = 400
+const MAX_DETAILS = 12
+
+const COLUMNS = [
+  'id',
+  'at',
+  'conversation',
+  'host',
+  'root',
+  'cwd',
+  'mode',
+  'event',
+  'tool',
+  'subject',
+  'verdict',
+  'source',
+  'line',
+  'ms',
+  'held_ms',
+  'place',
+  'outcome',
+  'explanation',
+] as const satisfies (keyof JournalEntry)[]
+
+/** A batch crosses into SQLite as one JSON text, which costs far less than binding each value. */
+const INSERT = `INSERT OR IGNORE INTO decisions (${COLUMNS.join(', ')})
+  SELECT ${COLUMNS.map((_, index) => `value ->> ${index}`).join(', ')} FROM json_each(?)`
+const SETTLE = `UPDATE decisions SET outcome = change.value ->> 1 FROM json_each(?) AS change
+  WHERE decisions.id = change.value ->> 0`
+const TRIM = 'DELETE FROM decisions WHERE seq <= (SELECT max(seq) FROM decisions) - ?'
+
+export interface JournalOptions {
+  folder: string
+  maxRows(): number
+  log(message: string): void
+}
+
+/** Writes decisions behind the verdicts' back, in batches. A failing disk loses records, never a verdict. */
+export class Journal {
+  /** Why the last write failed, until one succeeds. */
+  problem?: string
+  readonly #options: JournalOptions
+  readonly #entries = new Map<string, JournalEntry>()
+  readonly #outcomes = new Map<string, Outcome>()
+  #open?: { db: Database; write(entries: string, outcomes: string): void }
+  #timer?: NodeJS.Timeout
+
+  constructor(options: JournalOptions) {
+    this.#options = options
+  }
+
+  record(entry: NewEntry): void {
+    if (this.#entries.size < MAX_PENDING) this.#entries.set(entry.id, storable(entry))
+    this.#schedule()
+  }
+
+  settle(id: string, outcome: Outcome): void {
+    const pending = this.#entries.get(id)
+    if (pending) pending.outcome = outcome
+    else if (this.#outcomes.size < MAX_PENDING) this.#outcomes.set(id, outcome)
+    this.#schedule()
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    if (this.#entries.size + this.#outcomes.size === 0) return
+    try {
+      const rows = [...this.#entries.values()].map((entry) => COLUMNS.map((column) => entry[column]))
+      this.#open ??= this.#connect()
+      this.#open.write(JSON.stringify(rows), JSON.stringify([...this.#outcomes]))
+      this.#entries.clear()
+      this.#outcomes.clear()
+      this.problem = undefined
+    } catch (error) {
+      this.#recover(error)
+    }
+  }
+
+  close(): void {
+    this.flush()
+    clearTimeout(this.#timer)
+    this.#open?.db.close()
+  }
+
+  get #path(): string {
+    return join(this.#options.folder, JOURNAL_FILE)
+  }
+
+  #schedule(): void {
+    if (this.#entries.size >= BATCH_SIZE && !this.problem) this.flush()
+    else this.#timer ??= setTimeout(() => this.flush(), FLUSH_AFTER_MS)
+  }
+
+  #connect(): { db: Database; write(entries: string, outcomes: string): void } {
+    const db = openDatabase(this.#path, JOURNAL_MIGRATIONS, (aside) => this.#reportCorruption(aside))
+    const [insert, settle, trim] = [db.prepare(INSERT), db.prepare(SETTLE), db.prepare(TRIM)]
+    const write = db.transaction((entries: string, outcomes: string) => {
+      insert.run([entries])
+      settle.run([outcomes])
+      trim.run([this.#options.maxRows()])
+    })
+    return { db, write }
+  }
+
+  #recover(error: unknown): void {
+    if (!this.problem) this.#options.log(`The journal can't be written: ${messageOf(error)}`)
+    this.problem = messageOf(error)
+    this.#timer = setTimeout(() => this.flush(), RETRY_AFTER_MS)
+    if (!isCorruption(error)) return
+    this.#open?.db.close()
+    this.#open = undefined
+    this.#reportCorruption(setAside(this.#path))
+  }
+
+  #reportCorruption(aside: string): void {
+    this.#options.log(`The journal was corrupt. It is kept as ${aside}, and a new one is begun.`)
+  }
+}
+
+/** Text is masked before it is cut, since half of a secret is not recognised as one. */
+function storable(entry: NewEntry): JournalEntry {
+  const { parts, opinions } = entry.explanation
+  const explanation = maskDeep({ parts: parts.slice(0, MAX_DETAILS), opinions: opinions.slice(0, MAX_DETAILS) })
+  return {
+    ...entry,
+    subject: clip(maskSecrets(entry.subject), MAX_SUBJECT_CHARS),
+    line: clip(maskSecrets(entry.line), MAX_SUBJECT_CHARS),
+    outcome: null,
+    explanation: JSON.stringify(explanation, (_key, value: unknown) => {
+      if (Array.isArray(value)) return value.slice(0, MAX_DETAILS)
+      return typeof value === 'string' ? clip(value, MAX_DETAIL_CHARS) : value
+    }),
+  }
+}
