@@ -1,6 +1,6 @@
 import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { build } from 'rolldown'
+import { build, type Plugin } from 'rolldown'
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string }
 const transform = { define: { __BUILD__: JSON.stringify({ version, at: Date.now() }) } }
@@ -8,6 +8,21 @@ const transform = { define: { __BUILD__: JSON.stringify({ version, at: Date.now(
 const entries = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('.entry.ts'))
   .map((path) => [basename(path, '.entry.ts'), join('src', path)])
+
+/**
+ * A module named `table.ts` exports plain data only, and is built as JSON text. The client reads a mod's
+ * syntax at every start, and reads a string thirty times faster than an object literal.
+ */
+const tablesAsJson: Plugin = {
+  name: 'tables-as-json',
+  async load(id) {
+    if (!id.endsWith('/table.ts') || id.includes('/node_modules/')) return null
+    const exported = Object.entries((await import(id)) as object).filter(([name]) => name !== 'default')
+    const declare = ([name, value]: [string, unknown]): string =>
+      `export const ${name} = /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(value))})`
+    return exported.map(declare).join('\n')
+  },
+}
 
 rmSync('dist', { recursive: true, force: true })
 
@@ -18,6 +33,15 @@ await build({
   // These load native code or their own files, so they can't be bundled.
   external: ['libsql', 'jiti', 'pg'],
   transform,
+  plugins: [tablesAsJson],
   output: { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
 })
 chmodSync('dist/gaffer.cjs', 0o755)
+
+await build({
+  input: 'src/hosts/claude/mod/register.ts',
+  platform: 'neutral',
+  transform,
+  plugins: [tablesAsJson],
+  output: { file: 'plugin/hooks/register.js', format: 'esm', comments: false },
+})

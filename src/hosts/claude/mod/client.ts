@@ -1,0 +1,73 @@
+import type { EngineInterface, FsStat, HttpInit, HttpResponse, ProcessRunResult } from 'claude-code'
+import type { Environment } from '../../../core/locations.ts'
+import type { Facts } from '../../../guard/facts.ts'
+
+/** What the mod uses of Claude Code. Its validator wants each use of `$` spelled out, so they are gathered here. */
+export interface Client {
+  facts: Facts
+  pluginRoot: string
+  environment(): Promise<Environment>
+  conversationId(): Promise<string>
+  cwd(): Promise<string>
+  root(): Promise<string>
+  stat(path: string): Promise<FsStat | undefined>
+  fetch(url: string, init: HttpInit): Promise<HttpResponse>
+  run(argv: string[], timeoutMs: number): Promise<ProcessRunResult>
+  after(ms: number, work: () => void): { cancel(): void }
+  log(text: string): void
+  status(text: string | undefined): void
+  submit(text: string): Promise<unknown>
+}
+
+const GIT_TIMEOUT_MS = 3000
+const nothing = (): undefined => undefined
+
+export function clientOf($: EngineInterface): Client {
+  const stat = (path: string): Promise<FsStat | undefined> => $.fs.stat(path, { resolve: true }).catch(nothing)
+  return {
+    facts: {
+      stat,
+      list: (folder) => $.fs.list(folder).catch(nothing),
+      read: (path) => $.fs.read(path).then((text) => text.replace(/^\uFEFF/, ''), nothing),
+      git: (cwd, args, env) =>
+        $.process
+          .run(['git', ...args], { cwd, env, timeoutMs: GIT_TIMEOUT_MS })
+          .then(
+            ({ exitCode, stdout, isStdoutTruncated }) => (isStdoutTruncated ? undefined : { status: exitCode, stdout }),
+            nothing,
+          ),
+    },
+    pluginRoot: $.plugin.root,
+    async environment() {
+      const [HOME = '/', GAFFER_HOME, XDG_CONFIG_HOME, XDG_STATE_HOME] = await Promise.all([
+        $.env.get('HOME'),
+        $.env.get('GAFFER_HOME'),
+        $.env.get('XDG_CONFIG_HOME'),
+        $.env.get('XDG_STATE_HOME'),
+      ])
+      return { HOME, GAFFER_HOME, XDG_CONFIG_HOME, XDG_STATE_HOME }
+    },
+    conversationId: () => $.session.id(),
+    cwd: () => $.session.cwd(),
+    root: () => $.session.root(),
+    stat,
+    fetch: (url, init) => $.http.fetch(url, init),
+    run: (argv, timeoutMs) => $.process.run(argv, { timeoutMs }),
+    after: (ms, work) => $.clock.after(ms, work),
+    log: (text) => $.ui.log(text),
+    status: (text) => $.ui.status(text),
+    submit: (text) => $.prompt.submit({ text }),
+  }
+}
+
+/** Waits for `work`, but no longer than `ms`. It never rejects. */
+export function within(client: Client, ms: number, work: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = client.after(ms, resolve)
+    const end = (): void => {
+      timer.cancel()
+      resolve()
+    }
+    work.then(end, end)
+  })
+}

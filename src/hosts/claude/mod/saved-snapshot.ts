@@ -1,0 +1,24 @@
+import { type Locations, snapshotPath } from '../../../core/locations.ts'
+import { SNAPSHOT_FORMAT, type Snapshot } from '../../../runtime/wire.ts'
+import type { Client } from './client.ts'
+
+/** The snapshot that the daemon last compiled for a project, if it is whole and of this format. */
+export async function readSnapshot(client: Client, locations: Locations, root: string): Promise<Snapshot | undefined> {
+  try {
+    const saved: Snapshot = JSON.parse((await client.facts.read(snapshotPath(locations, root))) ?? '')
+    const isWhole = [saved.rules, saved.subscriptions, saved.problems, saved.sources].every(Array.isArray)
+    return saved.format === SNAPSHOT_FORMAT && isWhole ? saved : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** Whether the files that a snapshot was compiled from are still as they were. */
+export async function isCurrent(client: Client, { sources }: Snapshot): Promise<boolean> {
+  const stats = await Promise.all(sources.map(({ path }) => client.stat(path)))
+  return sources.every(({ size, mtimeMs }, index) => {
+    const now = stats[index]
+    if (!now || mtimeMs === undefined) return !now && mtimeMs === undefined
+    return Math.abs(now.mtimeMs - mtimeMs) < 1 && (now.kind !== 'file' || now.size === size)
+  })
+}

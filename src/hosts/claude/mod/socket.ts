@@ -1,0 +1,65 @@
+import { BUILD } from '../../../core/build.ts'
+import type { Locations } from '../../../core/locations.ts'
+import { BUILD_HEADER, GIVING_WAY, MAX_REQUEST_BYTES } from '../../../runtime/wire.ts'
+import type { Client } from './client.ts'
+
+/** The request was at fault. The daemon is well, and the same request would fail again. */
+export class Rejected extends Error {}
+
+/** `launcher.json` beside an installed copy of the plugin, which has left its package behind. */
+interface Launcher {
+  node: string
+  cli: string
+}
+
+const START_WITHIN_MS = 25_000
+const PROBE_WITHIN_MS = 2000
+
+/** Prints the client's pid, then the folder if it is the user's own and private. A mod can't learn either by itself. */
+const PROBE = 'echo $PPID; find "$1" -maxdepth 0 -type d -user "$(id -u)" -perm 700 2>/dev/null'
+
+export async function probe(
+  client: Client,
+  { socketFolder }: Locations,
+): Promise<{ pid?: number; isPrivate: boolean }> {
+  const { stdout } = await client.run(['/bin/sh', '-c', PROBE, 'sh', socketFolder], PROBE_WITHIN_MS)
+  const [pid, folder] = stdout.split('\n')
+  return { pid: Number(pid) || undefined, isPrivate: Boolean(folder) }
+}
+
+/** Resolves once a daemon answers on a socket in a private folder. */
+export async function startDaemon(client: Client): Promise<void> {
+  const installed = await client.facts.read(`${client.pluginRoot}/launcher.json`)
+  const { node, cli }: Launcher = installed
+    ? JSON.parse(installed)
+    : { node: 'node', cli: `${client.pluginRoot}/../dist/gaffer.cjs` }
+  // A version manager may have removed the Node that Gaffer was installed with.
+  const runtime = node.startsWith('/') && (await client.stat(node)) ? node : 'node'
+  const { exitCode, stderr } = await client.run([runtime, cli, 'daemon', 'start'], START_WITHIN_MS)
+  if (exitCode !== 0) throw new Error(stderr.trim().replace(/^gaffer: /, ''))
+}
+
+export async function post<T>(
+  client: Client,
+  { socket }: Locations,
+  name: string,
+  request: unknown,
+  timeoutMs: number,
+): Promise<T> {
+  const body = JSON.stringify(request)
+  // A character takes three bytes at most.
+  if (body.length * 3 > MAX_REQUEST_BYTES && new TextEncoder().encode(body).length > MAX_REQUEST_BYTES) {
+    throw new Rejected('It is too large to send to the daemon.')
+  }
+  const headers = { [BUILD_HEADER]: String(BUILD.at) }
+  const { status, text } = await client.fetch(`http://gaffer/${name}`, {
+    method: 'POST',
+    socketPath: socket,
+    headers,
+    body,
+    timeoutMs,
+  })
+  const answer = JSON.parse(text)
+  if (status === 200) return answer
+  throw status === GIVING_WAY ? new Error(answer.error) : new Rejected(answer.error)
+}

@@ -1,0 +1,122 @@
+import type { PreToolUseResult } from 'claude-code'
+import { remember } from '../../../core/bounded.ts'
+import type { AgentEvent } from '../../../core/events.ts'
+import type { Subscription } from '../../../core/subscription.ts'
+import { printable } from '../../../core/text.ts'
+import { strictest, type Verdict } from '../../../core/verdict.ts'
+import { judgeCall } from '../../../guard/judge.ts'
+import type { Judgement } from '../../../guard/judgement.ts'
+import { isUnwatched, subjectOf } from '../../../runtime/answers.ts'
+import type { Reply } from '../../../runtime/wire.ts'
+import { decideLocally, listenersOf, patienceFor } from '../../local-decision.ts'
+import type { Client } from './client.ts'
+import type { Session } from './session.ts'
+
+type CallEvent = AgentEvent<'PreToolUse'>
+
+interface Judged {
+  event: CallEvent
+  judgement: Judgement
+  problems: readonly string[]
+  ms: number
+}
+
+const MAX_OPEN_CALLS = 64
+
+/**
+ * Answers PreToolUse. `others` is the answer of the user's other hooks, which run while the guard judges.
+ * If they rewrite the call, it is their version that will run, so that is judged in its turn.
+ */
+export async function answerCall(
+  client: Client,
+  session: Session,
+  event: CallEvent,
+  others: Promise<PreToolUseResult>,
+  signal: AbortSignal,
+): Promise<PreToolUseResult> {
+  let judged = await judge(client, session, event)
+  const theirs = await others
+  if (theirs.updatedInput)
+    judged = await judge(client, session, { ...event, tool: { ...event.tool, input: theirs.updatedInput } })
+
+  const ours = await decide(client, session, judged, theirs.deny !== undefined, signal)
+  if (event.tool.name === 'Bash' || ours.verdict !== 'pass') session.display.count(subjectOf(judged.event.tool), ours)
+  return combine(ours, theirs)
+}
+
+async function judge(client: Client, session: Session, event: CallEvent): Promise<Judged> {
+  const problems = await session.refresh(client)
+  const started = performance.now()
+  const { conversation, locations, created, snapshot } = session
+  const { cwd, mode, hostRules, directories } = event
+  const situation = {
+    cwd,
+    mode,
+    hostRules,
+    directories,
+    root: conversation.root,
+    locations,
+    created,
+    rules: snapshot?.rules ?? [],
+  }
+  const judgement = await judgeCall(event.tool, situation, client.facts)
+  return { event, judgement, problems, ms: performance.now() - started }
+}
+
+async function decide(
+  client: Client,
+  session: Session,
+  judged: Judged,
+  isRefused: boolean,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const { event, judgement, problems, ms } = judged
+  const { conversation, display } = session
+  const listeners = listenersOf(session.snapshot, event, judgement)
+  // Only the daemon knows whether the user has approved a call that was refused before.
+  const mayBeApproved = judgement.verdict === 'ask' && isUnwatched(conversation, event)
+  const needsTrip = !isRefused && (listeners.length > 0 || mayBeApproved)
+  remember(session.calls, event.tool.id, { judgement, isAwaited: needsTrip }, MAX_OPEN_CALLS)
+
+  const reply = needsTrip ? await consult(client, session, judged, listeners, signal) : undefined
+  // The daemon has closed a call that it refused.
+  if (reply?.verdict === 'deny') session.calls.delete(event.tool.id)
+  if (reply) return reply
+
+  const { id, verdict, line } = decideLocally({ conversation, event, judgement, problems, missed: listeners })
+  const decision = { verdict, line, ms, session_usd: display.usd }
+  if (!signal.aborted) session.report(event, { decided: { id, decision, judgement } })
+  return { id, ...decision }
+}
+
+/** Asks again for as long as the answer is `hold`. The waiting is done in the daemon, so the hook's clock stands still. */
+async function consult(
+  client: Client,
+  session: Session,
+  { event, judgement }: Judged,
+  listeners: Subscription[],
+  signal: AbortSignal,
+): Promise<Reply | undefined> {
+  const question = { event, judged: { judgement, stamp: session.snapshot?.stamp ?? '' } }
+  let reply = await session.ask(client, question, patienceFor(listeners))
+  while (reply?.verdict === 'hold' && !signal.aborted) {
+    session.display.tellOnce(reply.line, event.tool.id)
+    session.display.note(event.tool.id, reply.line)
+    reply = await session.ask(client, question, patienceFor(listeners))
+  }
+  session.display.note(event.tool.id)
+  return reply?.verdict === 'hold' ? undefined : reply
+}
+
+function combine(ours: Reply, { allow, ask, deny, ...rest }: PreToolUseResult): PreToolUseResult {
+  const theirVerdict: Verdict = deny !== undefined ? 'deny' : ask !== undefined ? 'ask' : allow ? 'allow' : 'pass'
+  // Their allow was for the arguments that they saw.
+  const theirs = { verdict: theirVerdict === 'allow' && ours.input ? 'pass' : theirVerdict, line: deny ?? ask ?? '' }
+  const { verdict, line } = strictest([theirs, { verdict: ours.verdict, line: printable(ours.line) }]) ?? theirs
+
+  if (ours.input) rest.updatedInput = ours.input
+  if (ours.context) rest.additionalContext = [...(rest.additionalContext ?? []), ...ours.context]
+  if (verdict === 'deny') return { ...rest, deny: line }
+  if (verdict === 'ask') return { ...rest, ask: line }
+  return verdict === 'allow' ? { ...rest, allow: true } : rest
+}
