@@ -45,6 +45,20 @@ function describeCommands(): Command {
     (await import('./status.ts')).status(options),
   )
 
+  reporting(program, 'login', 'turn Jev on, with the key from TYPESAFE_API_KEY or a prompt')
+    .option('--base-url <url>', 'a compatible server')
+    .option('--model <name>', 'its model')
+    .action(async (options) => (await import('./login.ts')).login(options))
+
+  reporting(program, 'logout', 'forget the Jev key').action(async (options) =>
+    (await import('./logout.ts')).logout(options),
+  )
+
+  reporting(program, 'trust', "let a project's .gaffer folder, as it is now, allow commands and run hooks")
+    .argument('[folder]', 'the project; the current one when left out')
+    .option('--revoke', 'take the trust back')
+    .action(async (folder, options) => (await import('./trust.ts')).trust(folder, options))
+
   const daemon = program.command('daemon').description('start or stop the daemon by hand')
   reporting(daemon, 'start', 'start it, and return once it answers').action(async (options) =>
     (await import('./daemon.ts')).start(options),

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { parse, TomlError } from 'smol-toml'
 import { messageOf, oneLine } from '../core/text.ts'
 import type { Rule } from '../guard/rule.ts'
@@ -31,7 +32,9 @@ export function unreadableLayer(path: string, error: unknown): Layer {
 }
 
 export function parseLayer(path: string, bytes: Uint8Array): Layer {
-  const text = decode(bytes)
+  const text = new TextDecoder().decode(bytes)
+  if (!isUtf8(bytes))
+    return { ...unreadableLayer(path, 'Not UTF-8. Save it again as UTF-8.'), rules: salvageRules(path, text) }
   try {
     return parseText(path, text, 0)
   } catch (error) {
@@ -40,12 +43,6 @@ export function parseLayer(path: string, bytes: Uint8Array): Layer {
     const [complaint = ''] = error.message.split('\n')
     return { ...unreadableLayer(`${path}:${error.line}`, complaint), rules: salvageRules(path, text) }
   }
-}
-
-/** Notepad and PowerShell save UTF-16, with a byte-order mark. */
-function decode(bytes: Uint8Array): string {
-  const encoding = { 255: 'utf-16le', 254: 'utf-16be' }[bytes[0] ?? 0]
-  return new TextDecoder(encoding).decode(bytes)
 }
 
 function parseText(path: string, text: string, linesBefore: number): Layer {

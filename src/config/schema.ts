@@ -1,10 +1,14 @@
 import * as z from 'zod/mini'
 import { daemon } from './sections/daemon.ts'
+import { jev } from './sections/jev.ts'
+import { router } from './sections/router.ts'
 import { rules } from './sections/rules.ts'
 
 /** All of `config.toml`. Each section is declared, with its defaults, in a file of its own. */
 export const configSchema = z.strictObject({
   daemon,
+  jev,
+  router,
   rules,
 })
 

@@ -1,6 +1,8 @@
+import { createJev } from '../jev/feature.ts'
 import type { Feature, Runtime } from '../runtime/feature.ts'
 
 /** The one place where features are made and handed what they need of each other. */
-export function createFeatures(_runtime: Runtime): Feature[] {
-  return []
+export function createFeatures(runtime: Runtime): Feature[] {
+  const jev = createJev(runtime)
+  return [jev]
 }

@@ -65,9 +65,9 @@ const TOKEN = new RegExp(
   'g',
 )
 
-/** A variable, a substitution, a type, a keyword or a mask stands where the secret would. */
+/** A variable, a substitution, a call, a type, a keyword or a mask stands where the secret would. */
 const STAND_IN =
-  /^(?:\$\{?[A-Za-z_]\w*\}?$|\$[({]|\{\{|<[\w -]+>$|\[masked |\*+$|(?:true|false|null|none|nil|undefined|string|str|number|boolean)\W*$|(?:process\.env|os\.environ|os\.getenv)\b)/i
+  /^(?:\$\{?[A-Za-z_]\w*\}?$|\$[({]|[\w.]+\(|\{\{|<[\w -]+>$|\[masked |\*+$|(?:true|false|null|none|nil|undefined|string|str|number|boolean)\W*$|(?:process\.env|os\.environ|os\.getenv)\b)/i
 
 /** Where the secrets in `text` are, in order and without overlap. It takes linear time. */
 export function findSecrets(text: string): Secret[] {
