@@ -1,0 +1,78 @@
+import { digest } from '../credentials.ts'
+import { LIFETIMES, LIMITS, SECOND } from '../limits.ts'
+import type { Args } from '../tools/operations.ts'
+import { lastUnannounced, mayBeWoken } from './attention.ts'
+import type { Call } from './call.ts'
+import { type LockView, listLocks } from './locks.ts'
+import { countMarks, marked } from './marks.ts'
+import { type MessageView, previews } from './message-views.ts'
+import { isWatched } from './window-facts.ts'
+import { type Acting, crewTopic } from './work.ts'
+
+const FOLLOWED_QUESTIONS = 5
+/** A lease with less than this left might not outlast the wait and the pause after it. */
+const RENEW_WITHIN_MS = 2 * LIMITS.waitSeconds * SECOND
+
+/** What a machine keeps at hand about a window, so that no verdict waits for the bus. */
+export interface WindowState {
+  unread: number
+  /** The oldest unanswered questions that have not held a turn. */
+  questions: MessageView[]
+  watcher?: string
+  /** The newest message that would wake it now, or 0. */
+  wake_for: number
+}
+
+export interface CrewState {
+  locks: LockView[]
+  /** Whether mail waits for any window of this agent. */
+  parked: boolean
+}
+
+/** `stamp` goes back as `seen`, and the next call waits until the state differs from it. */
+export type Followed<State> = State & { stamp: string }
+
+export async function followWindow(call: Call, args: Args<'follow_window'>): Promise<Followed<WindowState>> {
+  const { me, now } = await call.read(async (acting) => acting)
+  if (args.watcher === me.watcher && me.watcher_until - now < RENEW_WITHIN_MS) {
+    await call.write(({ db }) =>
+      db
+        .updateTable('windows')
+        .set({ watcher_until: now + LIFETIMES.watcherLease })
+        .where('id', '=', me.id)
+        .where('watcher', '=', me.watcher)
+        .execute(),
+    )
+  }
+  return follow(call, me.id, args, async (acting) => ({
+    unread: await countMarks(acting, me.id, 'unread'),
+    questions: await previews(marked(acting, 'unheld', FOLLOWED_QUESTIONS)),
+    watcher: (isWatched(acting.me, acting.now) && acting.me.watcher) || undefined,
+    wake_for: acting.me.watcher && mayBeWoken(acting.me, acting.now) ? await lastUnannounced(acting) : 0,
+  }))
+}
+
+export async function followCrew(call: Call, args: Args<'follow_crew'>): Promise<Followed<CrewState>> {
+  const topic = await call.read(async ({ me }) => crewTopic(me.team_id))
+  return follow(call, topic, args, async (acting) => ({
+    locks: (await listLocks(acting)).locks,
+    parked: (await countMarks(acting, acting.me.agent_id, 'unread')) > 0,
+  }))
+}
+
+async function follow<State>(
+  call: Call,
+  topic: string,
+  { seen, timeout_seconds }: Args<'follow_crew'>,
+  look: (acting: Acting) => Promise<State>,
+): Promise<Followed<State>> {
+  const stamped = async (): Promise<Followed<State>> => {
+    const state = await call.read(look)
+    return { ...state, stamp: digest(JSON.stringify(state)) }
+  }
+  const changed = await call.until([topic], timeout_seconds, async () => {
+    const state = await stamped()
+    return state.stamp === seen ? undefined : state
+  })
+  return changed ?? stamped()
+}

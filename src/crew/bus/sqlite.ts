@@ -1,0 +1,58 @@
+import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from 'kysely'
+import { type Database, openDatabase } from '../../store/database.ts'
+import { LIMITS } from '../limits.ts'
+import { Hints } from './hints.ts'
+import { migrations, SEARCHED_COLUMNS, type Searchable } from './migrations.ts'
+import type { Store } from './store.ts'
+
+const KEPT_STATEMENTS = 400
+
+function searchable(table: Searchable): string {
+  const index = `${table}_words`
+  const text = SEARCHED_COLUMNS[table].map((column) => `new.${column}`).join(" || ' ' || ")
+  const add = `INSERT INTO ${index} (rowid, text) VALUES (new.serial, substr(${text}, 1, ${LIMITS.searchedCharacters}))`
+  const remove = `DELETE FROM ${index} WHERE rowid = old.serial`
+  return `CREATE VIRTUAL TABLE ${index} USING fts5(
+            text, content='', contentless_delete=1, detail=none, tokenize='unicode61 remove_diacritics 0'
+          );
+          CREATE TRIGGER ${table}_added AFTER INSERT ON ${table} BEGIN ${add}; END;
+          CREATE TRIGGER ${table}_changed AFTER UPDATE ON ${table} BEGIN ${remove}; ${add}; END;
+          CREATE TRIGGER ${table}_removed AFTER DELETE ON ${table} BEGIN ${remove}; END`
+}
+
+/** Kysely prepares each query anew, which costs libsql more than running it, and memory that is slow to return. */
+function keepingStatements(database: Database): SqliteDatabase {
+  const statements = new Map<string, SqliteStatement>()
+  return {
+    close: () => database.close(),
+    get inTransaction() {
+      return database.inTransaction
+    },
+    prepare(text) {
+      if (statements.size >= KEPT_STATEMENTS) statements.clear()
+      const statement = statements.get(text) ?? (database.prepare(text) as SqliteStatement)
+      statements.set(text, statement)
+      return statement
+    },
+  }
+}
+
+/** The store of one user's crew. Only the daemon opens it, so hints never leave the process. */
+export function openSqlite(path: string, onSetAside?: (path: string) => void): Store {
+  const scripts = migrations({ serial: 'INTEGER PRIMARY KEY AUTOINCREMENT', searchable })
+  const database = keepingStatements(openDatabase(path, scripts, onSetAside))
+  const db: Store['db'] = new Kysely({ dialect: new SqliteDialect({ database }) })
+  return {
+    db,
+    hints: new Hints(),
+    publish: async () => {},
+    skipLocked: (query) => query,
+    search(table, words) {
+      const index = sql.table(`${table}_words`)
+      const terms = words.map((word) => `"${word}"`).join(' ')
+      return sql`(select found.*, ${index}.rowid as recency from ${index}
+                  cross join ${sql.table(table)} as found on found.serial = ${index}.rowid where ${index} match ${terms})`
+    },
+    close: () => db.destroy(),
+  }
+}
