@@ -24,3 +24,12 @@ export function readText(path: string): string | undefined {
     throw error
   }
 }
+
+/** A file under /proc or /sys. It is empty when its subject has gone, or when this kernel or user may not have it. */
+export function readKernelFile(path: string): string {
+  try {
+    return readFileSync(path, 'utf8')
+  } catch {
+    return ''
+  }
+}
