@@ -59,6 +59,11 @@ function describeCommands(): Command {
     .option('--revoke', 'take the trust back')
     .action(async (folder, options) => (await import('./trust.ts')).trust(folder, options))
 
+  reporting(program, 'replay', 'show what Gaffer would have done in past Claude Code conversations')
+    .argument('[paths...]', 'transcripts, or folders of them; your own when left out')
+    .option('-n, --limit <count>', 'how many rows in each list', parseCount, 10)
+    .action(async (paths, options) => (await import('./replay.ts')).replay(paths, options))
+
   const daemon = program.command('daemon').description('start or stop the daemon by hand')
   reporting(daemon, 'start', 'start it, and return once it answers').action(async (options) =>
     (await import('./daemon.ts')).start(options),
