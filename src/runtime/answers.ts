@@ -14,7 +14,7 @@ export function lineOf(source: string, reason: string): string {
   return `${source}: ${reason}`
 }
 
-export function isUnwatched({ canAsk }: Conversation, { mode }: AgentEvent): boolean {
+export function isUnwatched({ canAsk }: Conversation, { mode }: Pick<AgentEvent, 'mode'>): boolean {
   return !canAsk || mode === 'bypassPermissions' || mode === 'dontAsk'
 }
 
