@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { daemon } from './sections/daemon.ts'
 import { jev } from './sections/jev.ts'
+import { room } from './sections/room.ts'
 import { router } from './sections/router.ts'
 import { rules } from './sections/rules.ts'
 
@@ -8,6 +9,7 @@ import { rules } from './sections/rules.ts'
 export const configSchema = z.strictObject({
   daemon,
   jev,
+  room,
   router,
   rules,
 })

@@ -1,8 +1,9 @@
 import { createJev } from '../jev/feature.ts'
+import { createRoom } from '../room/feature.ts'
 import type { Feature, Runtime } from '../runtime/feature.ts'
 
 /** The one place where features are made and handed what they need of each other. */
 export function createFeatures(runtime: Runtime): Feature[] {
   const jev = createJev(runtime)
-  return [jev]
+  return [jev, createRoom(runtime, jev)]
 }

@@ -1,0 +1,13 @@
+export const MB = 1024 ** 2
+export const GB = 1024 ** 3
+
+export const SECOND = 1000
+export const MINUTE = 60 * SECOND
+
+export function formatBytes(bytes: number): string {
+  return bytes >= GB ? `${(bytes / GB).toFixed(1)} GB` : `${Math.max(0, Math.round(bytes / MB))} MB`
+}
+
+export function formatDuration(ms: number): string {
+  return ms >= 2 * MINUTE ? `${Math.round(ms / MINUTE)} min` : `${Math.round(ms / SECOND)} s`
+}
