@@ -32,6 +32,8 @@ await build({
   platform: 'node',
   // These load native code or their own files, so they can't be bundled.
   external: ['libsql', 'jiti', 'pg'],
+  // Its `main` is a UMD file whose requires a bundler can't follow.
+  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   transform,
   plugins: [tablesAsJson],
   output: { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
