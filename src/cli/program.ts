@@ -64,6 +64,21 @@ function describeCommands(): Command {
     .option('-n, --limit <count>', 'how many rows in each list', parseCount, 10)
     .action(async (paths, options) => (await import('./replay.ts')).replay(paths, options))
 
+  const workers = program.command('workers').description('background checks of the machine and the project')
+  const inProject = (name: string, description: string): Command =>
+    reporting(workers, name, description).option('--project <folder>', 'the current project when left out')
+  inProject('list', 'say what each worker last found').action(async (options) =>
+    (await import('./workers.ts')).list(options),
+  )
+  inProject('show', "show a worker's saved output")
+    .argument('<name>', 'from `gaffer workers list`')
+    .action(async (name, options) => (await import('./workers.ts')).show(name, options))
+  inProject('run', 'run a worker now')
+    .argument('[name]', 'all that are enabled when left out')
+    .option('--dry-run', 'for cache: say what would be removed, and remove nothing')
+    .option('--baseline', 'for security: accept all that is found now')
+    .action(async (name, options) => (await import('./workers.ts')).run(name, options))
+
   const daemon = program.command('daemon').description('start or stop the daemon by hand')
   reporting(daemon, 'start', 'start it, and return once it answers').action(async (options) =>
     (await import('./daemon.ts')).start(options),

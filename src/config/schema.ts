@@ -4,6 +4,7 @@ import { jev } from './sections/jev.ts'
 import { room } from './sections/room.ts'
 import { router } from './sections/router.ts'
 import { rules } from './sections/rules.ts'
+import { workers } from './sections/workers.ts'
 
 /** All of `config.toml`. Each section is declared, with its defaults, in a file of its own. */
 export const configSchema = z.strictObject({
@@ -12,6 +13,7 @@ export const configSchema = z.strictObject({
   room,
   router,
   rules,
+  workers,
 })
 
 export type Config = z.infer<typeof configSchema>

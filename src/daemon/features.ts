@@ -1,9 +1,11 @@
 import { createJev } from '../jev/feature.ts'
 import { createRoom } from '../room/feature.ts'
 import type { Feature, Runtime } from '../runtime/feature.ts'
+import { createWorkers } from '../workers/feature.ts'
 
 /** The one place where features are made and handed what they need of each other. */
 export function createFeatures(runtime: Runtime): Feature[] {
   const jev = createJev(runtime)
-  return [jev, createRoom(runtime, jev)]
+  const workers = createWorkers(runtime)
+  return [jev, createRoom(runtime, jev), workers]
 }

@@ -69,13 +69,16 @@ export function createWorkers(runtime: Runtime): Workers {
         knowledge.forget()
         const { OpenProject } = await import('./open-project.ts')
         const open = [...projects.values()].filter(({ realRoot }) => realRoot === root)
-        for (const project of open.length > 0 ? open : [new OpenProject(runtime, root, () => {})]) project.followUp(name)
+        for (const project of open.length > 0 ? open : [new OpenProject(runtime, root, () => {})])
+          project.followUp(name)
         return {}
       }),
     },
     async status() {
       const { readProjectStatus, summarise } = await import('./status.ts')
-      return summarise([...openRoots()].map((root) => readProjectStatus(locations, root, settings.for(root).config.workers)))
+      return summarise(
+        [...openRoots()].map((root) => readProjectStatus(locations, root, settings.for(root).config.workers)),
+      )
     },
     close() {
       closed = true

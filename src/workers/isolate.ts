@@ -47,7 +47,9 @@ export function runIsolated<Data>(order: Order, signal?: AbortSignal): Promise<O
     child.once('exit', (code, killedBy) => {
       signal?.removeEventListener('abort', kill)
       if (!outcome) kill()
-      resolve(outcome ?? { success: false, error: `Its process ended (${killedBy ?? `status ${code}`}) with no result.` })
+      resolve(
+        outcome ?? { success: false, error: `Its process ended (${killedBy ?? `status ${code}`}) with no result.` },
+      )
     })
     child.send(order)
   })

@@ -32,7 +32,8 @@ export class Knowledge {
   }
 
   lessonsOf(root: string): Lessons {
-    const lessons = this.#lessons.get(root) ?? new Lessons(this.#read<ReflexionReport>(root, 'reflexion')?.patterns ?? [])
+    const lessons =
+      this.#lessons.get(root) ?? new Lessons(this.#read<ReflexionReport>(root, 'reflexion')?.patterns ?? [])
     remember(this.#lessons, root, lessons, MAX_PROJECTS)
     return lessons
   }

@@ -25,7 +25,11 @@ const FILLER_WORDS = new Set(
 )
 
 export function keywordsOf(text: string): string[] {
-  const words = text.slice(0, MAX_TEXT_CHARS).toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []
+  const words =
+    text
+      .slice(0, MAX_TEXT_CHARS)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}_]+/gu) ?? []
   return [...new Set(words)].filter((word) => !FILLER_WORDS.has(word)).slice(0, MAX_KEYWORDS)
 }
 
@@ -40,7 +44,9 @@ export class Lessons {
   readonly #routes: FailedRoute[]
 
   constructor(lessons: readonly Lesson[]) {
-    this.#fixes = lessons.filter((lesson) => lesson.kind === 'fix').map((fix) => ({ fix, failed: keywordsOf(fix.data.failed) }))
+    this.#fixes = lessons
+      .filter((lesson) => lesson.kind === 'fix')
+      .map((fix) => ({ fix, failed: keywordsOf(fix.data.failed) }))
     this.#routes = lessons.filter((lesson) => lesson.kind === 'failed-route')
   }
 

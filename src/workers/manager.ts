@@ -36,7 +36,8 @@ export class WorkerManager {
 
   /** Takes the place of any worker of that name. */
   register(name: string, worker: Worker, options: WorkerOptions = {}): void {
-    if (!NAME.test(name)) throw new Error(`A worker's name is up to 64 letters, digits, dots and dashes, not "${name}".`)
+    if (!NAME.test(name))
+      throw new Error(`A worker's name is up to 64 letters, digits, dots and dashes, not "${name}".`)
     if (typeof worker !== 'function') throw new TypeError(`The worker "${name}" must be a function.`)
     this.#workers.set(name, { ...worker.defaults, ...options, name, worker })
     this.#schedule?.plan()

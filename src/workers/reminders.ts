@@ -26,7 +26,10 @@ export class Reminders {
     if (this.isOn(root) === (id !== undefined)) return
     if (id === undefined) {
       const options = { name: 'reflexion', builtin: 'advises' as const, tools: ['Bash'], root }
-      this.#handlers.set(root, registry.register('PreToolUse', (context) => this.#remind(context), HookPriority.Normal, options))
+      this.#handlers.set(
+        root,
+        registry.register('PreToolUse', (context) => this.#remind(context), HookPriority.Normal, options),
+      )
     } else {
       this.#handlers.delete(root)
       registry.unregister(id)

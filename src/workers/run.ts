@@ -19,7 +19,11 @@ export interface Registered extends WorkerOptions {
 type Place = Omit<WorkerContext, 'previous'>
 
 /** Runs `work` as the only instance of a worker in a project, among all processes. It waits for its turn. */
-export async function exclusively<T>(name: string, { locations, root, signal }: Place, work: () => Promise<T>): Promise<T> {
+export async function exclusively<T>(
+  name: string,
+  { locations, root, signal }: Place,
+  work: () => Promise<T>,
+): Promise<T> {
   const { tryLockFile } = await import('../system/lock.ts')
   const folder = outputFolder(locations, root)
   let lock: Lock | undefined
@@ -57,7 +61,10 @@ export async function runAndSave(registered: Registered, place: Place): Promise<
   return { worker: name, ...outcome, ms: lastRun.ms, alerts: assessment?.changed ?? [] }
 }
 
-async function attempt({ worker, timeoutMs = DEFAULT_TIMEOUT_MS }: Registered, context: WorkerContext): Promise<Outcome> {
+async function attempt(
+  { worker, timeoutMs = DEFAULT_TIMEOUT_MS }: Registered,
+  context: WorkerContext,
+): Promise<Outcome> {
   const run = new AbortController()
   const stop = (): void => run.abort(context.signal.reason)
   const timer = setTimeout(() => run.abort(new Error(`Timed out after ${timeoutMs / 1000} s.`)), timeoutMs)

@@ -2,13 +2,15 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { WorkersConfig } from '../config/sections/workers.ts'
 import type { Locations } from '../core/locations.ts'
-import { plural } from '../core/text.ts'
+import { oneLine, plural } from '../core/text.ts'
 import type { FeatureStatus } from '../runtime/feature.ts'
 import { realFolder } from '../system/facts.ts'
 import { type Alert, statusLineOf } from './alerts.ts'
 import { configOf, WORKER_NAMES } from './configs.ts'
 import { projectsFolder, readSaved, readVersioned, type SavedWorker } from './saved.ts'
 import type { Finding, Report } from './worker.ts'
+
+const ERROR_WIDTH = 300
 
 export interface WorkerStatus {
   name: string
@@ -40,7 +42,10 @@ export function statusOfWorker(name: string, enabled: boolean, saved: SavedWorke
   }
   const { runs, failures, lastRun, output, alerts } = saved
   const { state = 'ok', summary = 'Ran.', findings = [] } = (output?.data ?? {}) as Partial<Report>
-  const verdict = lastRun.error === undefined ? { state, summary } : { state: 'failed' as const, summary: lastRun.error }
+  const verdict =
+    lastRun.error === undefined
+      ? { state, summary }
+      : { state: 'failed' as const, summary: oneLine(lastRun.error, ERROR_WIDTH) }
   return { name, enabled, ...verdict, at: lastRun.at, ms: lastRun.ms, runs, failures, alerts, findings }
 }
 

@@ -6,7 +6,10 @@ const positive = (fallback: number) => z._default(z.number().check(z.positive())
 /** Written as in `.gitignore`. */
 const patterns = z.array(z.string().check(z.minLength(1, 'Must not be empty')))
 
-function worker<Own extends z.core.$ZodLooseShape>(defaults: { minutes: number; seconds: number; off?: true }, own: Own) {
+function worker<Own extends z.core.$ZodLooseShape>(
+  defaults: { minutes: number; seconds: number; off?: true },
+  own: Own,
+) {
   const section = z.strictObject({
     enabled: z._default(z.boolean(), !defaults.off),
     interval_minutes: z._default(z.number().check(z.positive(), z.maximum(MINUTES_PER_WEEK)), defaults.minutes),
@@ -18,12 +21,14 @@ function worker<Own extends z.core.$ZodLooseShape>(defaults: { minutes: number; 
 
 const layer = z.strictObject({ name: z.string(), paths: patterns, may_import: z.optional(z.array(z.string())) })
 
-const layers = z.array(layer).check(
-  z.refine(
-    (all) => all.every(({ may_import = [] }) => may_import.every((other) => all.some(({ name }) => name === other))),
-    'may_import names a layer that is not declared',
-  ),
-)
+const layers = z
+  .array(layer)
+  .check(
+    z.refine(
+      (all) => all.every(({ may_import = [] }) => may_import.every((other) => all.some(({ name }) => name === other))),
+      'may_import names a layer that is not declared',
+    ),
+  )
 
 const healthLimits = z.strictObject({
   memory_percent: positive(92),

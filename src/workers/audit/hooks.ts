@@ -5,7 +5,9 @@ import { listOf, tableAt } from '../project/documents.ts'
 import type { Fault, SettingsFile } from './settings-file.ts'
 
 const BUILTINS = new Set(
-  `: . [ cd command echo eval exec exit export false hash printf pwd read set source test trap true type unset`.split(' '),
+  `: . [ cd command echo eval exec exit export false hash printf pwd read set source test trap true type unset`.split(
+    ' ',
+  ),
 )
 const INTERPRETER = /^(?:(?:ba|z)?sh|node|tsx|bun|deno|python[\d.]*|ruby|perl|uv|source|\.)$/
 const SCRIPT = /\.(?:sh|bash|[cm]?[jt]s|py|rb|pl)$/
@@ -34,7 +36,10 @@ function missingIn(command: string, { root, home }: SettingsFile): string | unde
   if (program === undefined) return undefined
 
   const runsScript = INTERPRETER.test(basename(program)) && !args.some((word) => INLINE_CODE.test(word))
-  const paths = [program.includes('/') ? program : undefined, runsScript ? args.find((word) => SCRIPT.test(word)) : undefined]
+  const paths = [
+    program.includes('/') ? program : undefined,
+    runsScript ? args.find((word) => SCRIPT.test(word)) : undefined,
+  ]
   const absent = paths.find((path) => path && !COMPUTED.test(expand(path)) && !existsSync(resolve(root, expand(path))))
   if (absent) return `${absent}, which does not exist.`
   const isNamed = !program.includes('/') && !COMPUTED.test(program) && !BUILTINS.has(program)

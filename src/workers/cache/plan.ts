@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
+import type { WorkersConfig } from '../../config/sections/workers.ts'
 import { snapshotPath } from '../../core/locations.ts'
 import { groupBy, type Job } from '../jobs/job.ts'
 import { outputFolder } from '../saved.ts'
@@ -20,8 +21,8 @@ export interface Removal {
 }
 
 /** Only files that Gaffer can make again are ever named: never a database, a baseline or a file it doesn't know. */
-export function planRemovals({ root, locations, settings }: Job, files: StoredFile[]): Removal[] {
-  const { max_age_days, max_mb } = settings.config.workers.cache
+export function planRemovals({ root, locations }: Job, files: StoredFile[], limits: WorkersConfig['cache']): Removal[] {
+  const { max_age_days, max_mb } = limits
   const isOlder = (ms: number) => (file: StoredFile) => Date.now() - file.changedAt > ms
   const isOld = isOlder(max_age_days * 24 * HOUR_MS)
   const aged = `unused for over ${max_age_days} days`

@@ -20,7 +20,8 @@ export function latestChecks(commands: PastCommand[]): Check[] {
     const isCheck = ({ effects }: PastCommand['parts'][number]): boolean => effects.includes(effect)
     const latest = commands.findLast(({ outcome, parts }) => outcome !== 'refused' && parts.some(isCheck))
     if (!latest) return []
-    const hidden = /[|;\n]|&\s*$/.test(latest.text.trim()) && latest.parts.findLastIndex(isCheck) < latest.parts.length - 1
+    const hidden =
+      /[|;\n]|&\s*$/.test(latest.text.trim()) && latest.parts.findLastIndex(isCheck) < latest.parts.length - 1
     const result = hidden ? 'unclear' : latest.outcome === 'ran' ? 'passed' : 'failed'
     return [{ kind, command: oneLine(latest.text, COMMAND_WIDTH), at: latest.at, result }]
   })

@@ -1,5 +1,5 @@
-import type { Explanation, JournalEntry } from '../../store/journal-schema.ts'
 import { withJournal } from '../../store/journal-reader.ts'
+import type { Explanation, JournalEntry } from '../../store/journal-schema.ts'
 import { realFolder } from '../../system/facts.ts'
 import type { Job } from '../jobs/job.ts'
 

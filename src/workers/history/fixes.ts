@@ -46,7 +46,11 @@ function fixOf(failed: string, later: PastCommand[]): Fix | undefined {
     // With no command between the two, an edit fixed the code, and that teaches nothing about the command.
     const first = passed.filter((text) => !isVariant(failed, text)).slice(-MAX_STEPS)
     if (first.length === 0) return undefined
-    return { kind: 'fix', summary: `${lead} It passed after ${first.map(quoted).join(', then ')}.`, data: { failed, first } }
+    return {
+      kind: 'fix',
+      summary: `${lead} It passed after ${first.map(quoted).join(', then ')}.`,
+      data: { failed, first },
+    }
   }
   const instead = passed.find((text) => isVariant(failed, text))
   if (instead === undefined) return undefined

@@ -56,7 +56,8 @@ function pluginsFor(path: string): ParserPlugin[] {
 
 function collect(node: Node, found: Import[], deep: boolean, inFunction: boolean): void {
   const source = sourceOf(node)
-  if (source?.type === 'StringLiteral') found.push([String(source.value), source.loc.start.line, howOf(node, inFunction)])
+  if (source?.type === 'StringLiteral')
+    found.push([String(source.value), source.loc.start.line, howOf(node, inFunction)])
   if (!deep) return
   const later = inFunction || RUNS_LATER.test(node.type)
   for (const child of Object.values(node).flat()) {

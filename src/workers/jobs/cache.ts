@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs'
 import { join, relative } from 'node:path'
+import { loadSettings } from '../../config/load.ts'
 import { plural } from '../../core/text.ts'
-import { type Removal, planRemovals } from '../cache/plan.ts'
+import { planRemovals, type Removal } from '../cache/plan.ts'
 import { type ProjectCache, projectCaches } from '../cache/project-caches.ts'
 import { bytesOf, filesBelow } from '../cache/usage.ts'
 import { isProjectFolder } from '../project/scope.ts'
@@ -25,7 +26,9 @@ export interface CacheReport extends Report {
 export function cache(job: Job): CacheReport {
   const { root, locations, dryRun = false } = job
   const files = filesBelow(locations.state)
-  const removals = planRemovals(job, files)
+  // These files serve every project, so no project's config has a say.
+  const limits = loadSettings(locations).config.workers.cache
+  const removals = planRemovals(job, files, limits)
   for (const { path } of dryRun ? [] : removals) rmSync(path, { recursive: true, force: true })
 
   const corrupt = files
@@ -37,7 +40,7 @@ export function cache(job: Job): CacheReport {
     }))
   const freed_mb = megabytes(bytesOf(removals))
   const size_mb = megabytes(bytesOf(files) - bytesOf(removals))
-  const { max_mb } = job.settings.config.workers.cache
+  const { max_mb } = limits
   const over = size_mb > max_mb ? [`That is over the cap of ${max_mb} MB, but the rest can't be made again.`] : []
   const done = `${dryRun ? 'Would remove' : 'Removed'} ${plural(removals.length, 'item')} (${freed_mb} MB)`
   const removed = removals.slice(0, MAX_LISTED)

@@ -56,7 +56,10 @@ export function consolidate(job: Job<ConsolidateReport>): ConsolidateReport {
 
   const summary = `${plural(suggested, 'suggested rule')} from ${plural(prompted.length, 'prompt')}.`
   const advice = suggested > 0 ? ['# Nothing is applied. Copy the rules that you want into config.toml.'] : []
-  const details = [...advice, ...patterns.flatMap(({ summary, data }) => ['', `# ${summary}`, ...(data.toml?.split('\n') ?? [])])]
+  const details = [
+    ...advice,
+    ...patterns.flatMap(({ summary, data }) => ['', `# ${summary}`, ...(data.toml?.split('\n') ?? [])]),
+  ]
   return { ...reportOf(summary, []), state: suggested > 0 ? 'findings' : 'ok', details, ...counts }
 }
 

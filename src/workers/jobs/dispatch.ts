@@ -23,7 +23,8 @@ export type Reports = { [Name in WorkerName]: Awaited<ReturnType<Awaited<ReturnT
 
 export async function carryOut({ job, ...order }: Order): Promise<Outcome> {
   try {
-    if (!statSync(order.root, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${order.root} is not a folder.`)
+    if (!statSync(order.root, { throwIfNoEntry: false })?.isDirectory())
+      throw new Error(`${order.root} is not a folder.`)
     if ('file' in job) return outcomeOf(await runFile(job.file, order))
     const run = await JOBS[job.name]()
     const settings = loadSettings(order.locations, order.root)

@@ -43,7 +43,9 @@ export async function map(job: Job): Promise<MapReport> {
   const where = (folder: string): string => (folder === '.' ? '' : ` in ${folder}`)
   const { lines: details, kept } = fitToBudget(
     {
-      Languages: languages.map(({ name, files, lines }) => `${name} (${plural(files, 'file')}, ${plural(lines, 'line')})`),
+      Languages: languages.map(
+        ({ name, files, lines }) => `${name} (${plural(files, 'file')}, ${plural(lines, 'line')})`,
+      ),
       Packages: packages.map(({ name, folder, manifest }) => `${name} (${manifest}${where(folder)})`),
       'Entry points': entries,
       Commands: commands.map(({ command, folder }) => `${command}${where(folder)}`),

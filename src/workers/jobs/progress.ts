@@ -54,7 +54,10 @@ export async function progress(job: Job<ProgressReport>): Promise<ProgressReport
 
   const total = (key: 'done' | 'open' | 'todos'): number => sum([...scan.results.values()].map((marks) => marks[key]))
   const figures: Figures = {
-    ...(tracked && { ...(await gitFigures(job.root)), untracked_files: paths.filter((path) => !tracked.has(path)).length }),
+    ...(tracked && {
+      ...(await gitFigures(job.root)),
+      untracked_files: paths.filter((path) => !tracked.has(path)).length,
+    }),
     items_done: total('done'),
     items_open: total('open'),
     todos: total('todos'),
@@ -93,7 +96,9 @@ async function gitFigures(root: string): Promise<Figures> {
 
 function changeOf(now: Figures, before: Figures): Figures {
   const keys = Object.keys(now) as (keyof Figures)[]
-  return Object.fromEntries(keys.filter((key) => key in before).map((key) => [key, (now[key] ?? 0) - (before[key] ?? 0)]))
+  return Object.fromEntries(
+    keys.filter((key) => key in before).map((key) => [key, (now[key] ?? 0) - (before[key] ?? 0)]),
+  )
 }
 
 function summaryOf(figures: Figures, checks: Check[]): string {
@@ -111,7 +116,9 @@ function summaryOf(figures: Figures, checks: Check[]): string {
 function detailsOf(figures: Figures, change: Figures | undefined, checks: ProgressReport['checks']): string[] {
   const since = (by?: number): string => (by ? ` (${by > 0 ? '+' : ''}${by} since the last run)` : '')
   return [
-    ...(Object.keys(figures) as (keyof Figures)[]).map((key) => `${LABELS[key]}: ${figures[key]}${since(change?.[key])}`),
+    ...(Object.keys(figures) as (keyof Figures)[]).map(
+      (key) => `${LABELS[key]}: ${figures[key]}${since(change?.[key])}`,
+    ),
     ...checks.map(({ command, result, was }) => `${command}: ${result}${was && was !== result ? ` (was ${was})` : ''}`),
   ]
 }

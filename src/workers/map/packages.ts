@@ -46,7 +46,9 @@ const python: Reader = ({ file, has }) => {
   const data = readDocument(file)
   const project = { ...tableAt(data, 'tool', 'poetry'), ...tableAt(data, 'project') }
   const modules = leavesOf(project.scripts).map((target) => target.replace(/:.*/, '').replaceAll('.', '/'))
-  const candidates = modules.flatMap((path) => [`${path}.py`, `${path}/__init__.py`]).flatMap((path) => [path, `src/${path}`])
+  const candidates = modules
+    .flatMap((path) => [`${path}.py`, `${path}/__init__.py`])
+    .flatMap((path) => [path, `src/${path}`])
   const runner = ['uv', 'poetry'].find((tool) => has(`${tool}.lock`, true))
   const usesPytest = readSmall(file)?.includes('pytest') || has('pytest.ini') || has('tests/conftest.py')
   const commands = usesPytest ? [runner ? `${runner} run pytest` : 'pytest'] : []
@@ -58,7 +60,9 @@ const targets =
   (tool: string): Reader =>
   ({ file }) => {
     const text = readSmall(file) ?? ''
-    return { commands: TASKS.filter((task) => new RegExp(`^${task} *:(?!=)`, 'm').test(text)).map((task) => `${tool} ${task}`) }
+    return {
+      commands: TASKS.filter((task) => new RegExp(`^${task} *:(?!=)`, 'm').test(text)).map((task) => `${tool} ${task}`),
+    }
   }
 
 const gradle: Reader = ({ has }) => ({
@@ -69,7 +73,13 @@ const READERS = new Map<string, Reader>([
   ['package.json', npm],
   ['Cargo.toml', cargo],
   ['pyproject.toml', python],
-  ['go.mod', ({ file }) => ({ name: /^module (\S+)/m.exec(readSmall(file) ?? '')?.[1], commands: ['go build ./...', 'go test ./...'] })],
+  [
+    'go.mod',
+    ({ file }) => ({
+      name: /^module (\S+)/m.exec(readSmall(file) ?? '')?.[1],
+      commands: ['go build ./...', 'go test ./...'],
+    }),
+  ],
   ['pom.xml', () => ({ commands: ['mvn package', 'mvn test'] })],
   ['build.gradle', gradle],
   ['build.gradle.kts', gradle],

@@ -29,7 +29,8 @@ export const DANGERS: Danger[] = [
   {
     ...SHELL_INJECTION,
     files: SCRIPT,
-    pattern: /(?:(?<![\w.])exec|\bexecSync|(?:child_process\W{0,2}|\bcp)\.exec)\((?:`[^`\n]{0,200}\$\{|["'][^\n"']{0,200}["'] ?\+ ?\w)/g,
+    pattern:
+      /(?:(?<![\w.])exec|\bexecSync|(?:child_process\W{0,2}|\bcp)\.exec)\((?:`[^`\n]{0,200}\$\{|["'][^\n"']{0,200}["'] ?\+ ?\w)/g,
   },
   {
     ...SHELL_INJECTION,
@@ -45,14 +46,20 @@ export const DANGERS: Danger[] = [
   {
     ...SQL_INJECTION,
     files: SCRIPT,
-    pattern: /\.(?:query|execute|raw)\(["'`](?:select|insert|update|delete) [^\n]{0,200}?(?:(?:=|like) ?['"%]{0,2}\$\{|= ?['"]{1,2} ?\+ ?\w)/gi,
+    pattern:
+      /\.(?:query|execute|raw)\(["'`](?:select|insert|update|delete) [^\n]{0,200}?(?:(?:=|like) ?['"%]{0,2}\$\{|= ?['"]{1,2} ?\+ ?\w)/gi,
   },
   {
     ...SQL_INJECTION,
     files: PYTHON,
-    pattern: /\.execute\((?:f["'](?:select|insert|update|delete) [^\n]{0,200}?(?:=|like) ?['"%]{0,2}\{|["'](?:select|insert|update|delete) [^\n]{0,200}?(?:= ?|%s)['"]{1,2} ?[+%] ?[\w(])/gi,
+    pattern:
+      /\.execute\((?:f["'](?:select|insert|update|delete) [^\n]{0,200}?(?:=|like) ?['"%]{0,2}\{|["'](?:select|insert|update|delete) [^\n]{0,200}?(?:= ?|%s)['"]{1,2} ?[+%] ?[\w(])/gi,
   },
-  { ...UNSAFE_LOAD, files: PYTHON, pattern: /\byaml\.(?:unsafe_load\(|load\([\w.]{1,40}\))|\bpickle\.loads\(request\./g },
+  {
+    ...UNSAFE_LOAD,
+    files: PYTHON,
+    pattern: /\byaml\.(?:unsafe_load\(|load\([\w.]{1,40}\))|\bpickle\.loads\(request\./g,
+  },
   { ...UNSAFE_LOAD, files: /\.php$/, pattern: /\bunserialize\(\$_(?:GET|POST|REQUEST|COOKIE)/g },
   {
     kind: 'piped-download',

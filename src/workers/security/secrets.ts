@@ -3,8 +3,10 @@ import { findSecrets, type Secret } from '../../secrets/find.ts'
 /** These are known only by the words before them, which in code mostly introduce a variable or an example. */
 const BY_CONTEXT = ['password', 'authorization', 'cookie', 'signature']
 /** Where a bare word is a value, and not the name of one. */
-const SETTINGS_FILE = /(?:^|\/)(?:\.env[^/]*|\.\w+rc|Dockerfile[^/]*|credentials)$|\.(?:env|ya?ml|ini|cfg|conf|properties|sh|bash|zsh)$/
-const PLACEHOLDER = /example|sample|dummy|fake|placeholder|redacted|change[_-]?me|your[_-]|(?:^|[^a-z])test(?:$|[^a-z])/i
+const SETTINGS_FILE =
+  /(?:^|\/)(?:\.env[^/]*|\.\w+rc|Dockerfile[^/]*|credentials)$|\.(?:env|ya?ml|ini|cfg|conf|properties|sh|bash|zsh)$/
+const PLACEHOLDER =
+  /example|sample|dummy|fake|placeholder|redacted|change[_-]?me|your[_-]|(?:^|[^a-z])test(?:$|[^a-z])/i
 const FILLER = /([^-\s])\1{7}|x{5}|123456|abcdef|\.\.\./i
 /** A sentence, a template, a path, a pattern, a dotted name, a constant's name, a version or a hash. */
 const NOT_A_VALUE =
