@@ -1,4 +1,5 @@
-import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { build, type Plugin } from 'rolldown'
 
@@ -39,6 +40,10 @@ await build({
   output: { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
 })
 chmodSync('dist/gaffer.cjs', 0o755)
+
+execFileSync('node_modules/.bin/tsc', ['-p', 'src/library/tsconfig.types.json'], { stdio: 'inherit' })
+// The library is CommonJS, which both `import` and `require` can load, and its types must say so.
+writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n')
 
 await build({
   input: 'src/hosts/claude/mod/register.ts',

@@ -25,7 +25,7 @@ export class Observer {
   observe(window: Window, event: AgentEvent): void {
     const raised = this.absorb(window, event)
     window.observing = window.observing.then(async () => {
-      await this.#executor.run(raised)
+      await this.#executor.run(raised, { observed: true })
       if (event.name === 'SessionEnd') this.#windows.close(window)
     })
   }

@@ -1,35 +1,11 @@
 import type { AgentEvent, Conversation, HostEvent, ToolCall, ToolResult } from '../core/events.ts'
+import type { EventName } from '../core/hook-events.ts'
 import type { ModelChoice } from '../core/tier.ts'
 import type { Verdict } from '../core/verdict.ts'
 import type { Judgement } from '../guard/judgement.ts'
 import type { Effect, Part } from '../shell/effects.ts'
 
-export const HookEvent = {
-  PreToolUse: 'PreToolUse',
-  PostToolUse: 'PostToolUse',
-  PreEdit: 'PreEdit',
-  PostEdit: 'PostEdit',
-  PreRead: 'PreRead',
-  PostRead: 'PostRead',
-  PreCommand: 'PreCommand',
-  PostCommand: 'PostCommand',
-  PreTask: 'PreTask',
-  PostTask: 'PostTask',
-  TaskProgress: 'TaskProgress',
-  SessionStart: 'SessionStart',
-  SessionEnd: 'SessionEnd',
-  SessionRestore: 'SessionRestore',
-  AgentSpawn: 'AgentSpawn',
-  AgentTerminate: 'AgentTerminate',
-  PreRoute: 'PreRoute',
-  PostRoute: 'PostRoute',
-  PatternLearned: 'PatternLearned',
-  PatternConsolidated: 'PatternConsolidated',
-} as const
-export type HookEvent = keyof typeof HookEvent
-
-/** A handler takes one of Gaffer's events, or any event of the host. */
-export type EventName = HookEvent | HostEvent
+export { type EventName, HookEvent } from '../core/hook-events.ts'
 
 /** Higher runs earlier. `Background` runs last and is not waited for. */
 export const HookPriority = { Critical: 1000, High: 100, Normal: 50, Low: 10, Background: 1 } as const

@@ -1,30 +1,12 @@
 import { wantsCall } from '../core/subscription.ts'
-import { messageOf } from '../core/text.ts'
-import { strictest, type Verdict } from '../core/verdict.ts'
-import { type EventInput, type EventName, type HookContext, HookPriority, type HookResult } from './events.ts'
-import type { HookRegistry, Registration } from './registry.ts'
+import { attempt, begin } from './attempt.ts'
+import { type EventInput, type EventName, type HookContext, HookPriority } from './events.ts'
+import type { HookCall, HookRegistry, Registration } from './registry.ts'
+import { endsBatch } from './result.ts'
+import { type Execution, Tally } from './tally.ts'
 
-export const DEFAULT_TIMEOUT_MS = 5000
-
-export interface Opinion {
-  source: string
-  verdict: Verdict
-  reason: string
-}
-
-export interface Execution {
-  /** False when a handler refused, asked or failed. */
-  success: boolean
-  verdict: Verdict
-  /** Of the handler that gave the verdict. */
-  reason?: string
-  source?: string
-  opinions: Opinion[]
-  context: string[]
-  /** The tool's arguments, when a handler rewrote them. */
-  input?: Record<string, unknown>
-  errors: { source: string; error: string }[]
-}
+export { DEFAULT_TIMEOUT_MS } from './attempt.ts'
+export type { Execution, Opinion } from './tally.ts'
 
 /** The events that one happening raises: a shell call raises both `PreToolUse` and `PreCommand`. */
 export type Raised = { [E in EventName]?: EventInput<E> }
@@ -35,6 +17,8 @@ export interface RunOptions {
   reraise?: (input: Record<string, unknown>) => Raised | Promise<Raised>
   /** An execution that was held. Only the handlers that held it run again. */
   resume?: Execution
+  /** Nobody reads the answer, so users' handlers are started in their turn and not waited for. */
+  observed?: boolean
 }
 
 /**
@@ -55,29 +39,40 @@ export class HookExecutor {
     return this.run({ [event]: input })
   }
 
-  async run(first: Raised, { signal, reraise, resume }: RunOptions = {}): Promise<Execution> {
+  async run(first: Raised, { signal, reraise, resume, observed }: RunOptions = {}): Promise<Execution> {
     const holders = resume?.opinions.filter(({ verdict }) => verdict === 'hold').map(({ source }) => source)
     const tally = new Tally(resume)
-    const rewriters = new Set<Registration>()
+    const rewriters: Registration[] = []
     let raised = first
     let queue = this.#listeners(raised).filter(({ name }) => holders?.includes(name) ?? true)
 
-    for (let next = queue.shift(); next; next = queue.shift()) {
-      const context = { ...raised[next.event], event: next.event, verdict: tally.verdict, signal } as HookContext
-      if (next.priority <= HookPriority.Background) {
-        const background = next
-        setImmediate(() => void attempt(background, { ...context, signal: undefined }))
+    for (let next = queue[0]; next; next = queue[0]) {
+      const isDetached = observed === true && !next.builtin
+      const isAwaited = !isDetached && !isBackground(next)
+      const calls = queue.slice(0, batchLength(next, queue)).map((registration): HookCall => {
+        const { event } = registration
+        const context = { ...raised[event], event, verdict: tally.verdict, signal: isAwaited ? signal : undefined }
+        return { registration, context: context as HookContext }
+      })
+      if (!isAwaited || tally.verdict === 'deny') {
+        queue.splice(0, calls.length)
+        if (isDetached) detach(calls)
+        else if (!isAwaited) setImmediate(detach, calls)
         continue
       }
-      if (tally.verdict === 'deny') continue
-      const answer = await attempt(next, context)
-      tally.add(next, answer)
-      if (!(answer instanceof Error) && answer?.input && reraise) {
-        // What was said about the old arguments no longer holds, so everybody else speaks again.
-        rewriters.add(next)
-        tally.keepOnly(rewriters)
-        raised = await reraise(answer.input)
-        queue = this.#listeners(raised).filter((registration) => !rewriters.has(registration))
+      for (const { registration, answer: expected } of begin(calls, true)) {
+        queue.shift()
+        const answer = await attempt(registration, expected)
+        tally.add(registration, answer)
+        if (answer instanceof Error || !endsBatch(answer)) continue
+        if (answer?.input && reraise) {
+          // What was said about the old arguments no longer holds, so everybody else speaks again.
+          rewriters.push(registration)
+          tally.keepOnly(rewriters)
+          raised = await reraise(answer.input)
+          queue = this.#listeners(raised).filter((listener) => !rewriters.includes(listener))
+        }
+        break
       }
     }
     return tally.result()
@@ -92,89 +87,18 @@ export class HookExecutor {
   }
 }
 
-class Tally {
-  #opinions: Opinion[]
-  #context: { source: string; text: string }[]
-  #errors: Execution['errors']
-  #input?: Record<string, unknown>
-  #missedGuard: boolean
+const isBackground = ({ priority }: Registration): boolean => priority <= HookPriority.Background
 
-  constructor(held?: Execution) {
-    this.#opinions = held?.opinions.filter(({ verdict }) => verdict !== 'hold') ?? []
-    this.#context = held?.context.map((text) => ({ source: '', text })) ?? []
-    this.#errors = held?.errors ?? []
-    this.#input = held?.input
-    this.#missedGuard = this.#errors.length > 0
-  }
-
-  get verdict(): Verdict {
-    return strictest(this.#opinions)?.verdict ?? 'pass'
-  }
-
-  add({ name: source, builtin }: Registration, answer: HookResult | Error | undefined): void {
-    if (answer instanceof Error) {
-      this.#errors.push({ source, error: answer.message })
-      this.#missedGuard ||= builtin !== 'advises'
-      return
-    }
-    const verdict = answer?.success === false ? 'deny' : answer?.verdict
-    if (verdict) this.#opinions.push({ source, verdict, reason: answer?.reason ?? 'It gave no reason.' })
-    if (answer?.context) this.#context.push({ source, text: answer.context })
-    this.#input = answer?.input ?? this.#input
-  }
-
-  keepOnly(registrations: Set<Registration>): void {
-    const names = new Set([...registrations].map(({ name }) => name))
-    this.#opinions = this.#opinions.filter(({ source }) => names.has(source))
-    this.#context = this.#context.filter(({ source }) => names.has(source))
-  }
-
-  result(): Execution {
-    const winner = this.#winner()
-    const verdict = winner?.verdict ?? 'pass'
-    return {
-      ...winner,
-      success: this.#errors.length === 0 && (verdict === 'allow' || verdict === 'pass'),
-      verdict,
-      opinions: this.#opinions,
-      context: this.#context.map(({ text }) => text),
-      input: this.#input,
-      errors: this.#errors,
-    }
-  }
-
-  #winner(): Opinion | undefined {
-    // A command waits for room before the user is asked about it, so a hold outranks an ask here.
-    const held = this.verdict === 'ask' ? this.#opinions.find(({ verdict }) => verdict === 'hold') : undefined
-    // Of several passes the last says the most: Jev's follows the guard's.
-    const winner = held ?? (this.verdict === 'pass' ? this.#opinions.at(-1) : strictest(this.#opinions))
-    const [failure] = this.#errors
-    if (winner?.verdict !== 'allow' || !this.#missedGuard || !failure) return winner
-    return { source: failure.source, verdict: 'pass', reason: `It failed (${failure.error}), so nothing is allowed.` }
-  }
+/** How many handlers at the head of the queue can be started together. */
+function batchLength(head: Registration, queue: readonly Registration[]): number {
+  if (!('batch' in head.handler)) return 1
+  const { batch } = head.handler
+  const joins = (next: Registration): boolean =>
+    'batch' in next.handler && next.handler.batch === batch && isBackground(next) === isBackground(head)
+  const stranger = queue.findIndex((next) => !joins(next))
+  return stranger < 0 ? queue.length : stranger
 }
 
-/** A handler's answer, or the error that took its place. */
-async function attempt(registration: Registration, context: HookContext): Promise<HookResult | Error | undefined> {
-  const { statistics, timeoutMs = DEFAULT_TIMEOUT_MS } = registration
-  const started = performance.now()
-  let timer: NodeJS.Timeout | undefined
-  try {
-    const answer = registration.handler(context)
-    if (!(answer instanceof Promise)) return answer ?? undefined
-    const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error(`no answer within ${timeoutMs} ms`)), timeoutMs)
-    })
-    return (await Promise.race([answer, late])) ?? undefined
-  } catch (error) {
-    statistics.errors++
-    statistics.lastError = messageOf(error)
-    return new Error(statistics.lastError)
-  } finally {
-    clearTimeout(timer)
-    const ms = performance.now() - started
-    statistics.calls++
-    statistics.totalMs += ms
-    statistics.maxMs = Math.max(statistics.maxMs, ms)
-  }
+function detach(calls: HookCall[]): void {
+  for (const { registration, answer } of begin(calls, false)) void attempt(registration, answer)
 }

@@ -1,6 +1,7 @@
 import { type AgentEvent, type Conversation, type HostEvent, ROLES, type ToolCall } from '../core/events.ts'
 import type { Subscription } from '../core/subscription.ts'
 import type { Judgement } from '../guard/judgement.ts'
+import type { Part } from '../shell/effects.ts'
 import { type CommandInfo, type EventName, type FileInfo, HookPriority } from './events.ts'
 import { DEFAULT_TIMEOUT_MS, type Raised } from './executor.ts'
 import type { Registration } from './registry.ts'
@@ -9,7 +10,7 @@ const EDIT_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
 const AFTER_CALL: HostEvent[] = ['PostToolUse', 'PostToolUseFailure']
 
 /** The host events behind each of Gaffer's own. The router's and the workers' events have none. */
-const ORIGINS: Partial<Record<EventName, { events: HostEvent[]; tools?: string[] }>> = {
+export const ORIGINS: Partial<Record<EventName, { events: HostEvent[]; tools?: string[] }>> = {
   PreEdit: { events: ['PreToolUse'], tools: EDIT_TOOLS },
   PostEdit: { events: ['PostToolUse'], tools: EDIT_TOOLS },
   PreRead: { events: ['PreToolUse'], tools: ['Read'] },
@@ -35,20 +36,30 @@ export function subscriptionsOf(registration: Registration): Subscription[] {
   })
 }
 
+export interface Subject {
+  file?: FileInfo
+  command?: CommandInfo
+}
+
 export interface Surroundings {
-  conversation: Conversation
+  conversation?: Conversation
+  /** The project's folder, where there is no conversation to say. */
+  root?: string
   /** The prompt that began the turn. */
   prompt: string
   judgement?: Judgement
+  /** What a call is about, where there is no judgement to say. */
+  subject?: Subject
 }
 
 /** A host event, and each of Gaffer's events that it stands for. */
-export function raise(event: AgentEvent, { conversation, prompt, judgement }: Surroundings): Raised {
-  const base = { ...event, conversation, root: conversation.root, judgement }
+export function raise(event: AgentEvent, surroundings: Surroundings): Raised {
+  const { conversation, root = conversation?.root, prompt, judgement, subject } = surroundings
+  const base = { ...event, conversation, root, judgement }
   const task = { prompt }
   switch (base.name) {
     case 'PreToolUse': {
-      const { file, command } = subjectOf(base.tool, judgement)
+      const { file, command } = subject ?? subjectOf(base.tool, judgement)
       return {
         PreToolUse: base,
         PreCommand: command && { ...base, command },
@@ -57,7 +68,7 @@ export function raise(event: AgentEvent, { conversation, prompt, judgement }: Su
     }
     case 'PostToolUse':
     case 'PostToolUseFailure': {
-      const { file, command } = subjectOf(base.tool, judgement)
+      const { file, command } = subject ?? subjectOf(base.tool, judgement)
       return {
         [base.name]: base,
         TaskProgress: { ...base, task },
@@ -84,11 +95,12 @@ export function raise(event: AgentEvent, { conversation, prompt, judgement }: Su
   }
 }
 
-function subjectOf({ name, input }: ToolCall, judgement?: Judgement): { file?: FileInfo; command?: CommandInfo } {
-  if (name === 'Bash') {
-    const parts = judgement?.parts ?? []
-    return { command: { text: String(input.command), parts, effects: parts.flatMap(({ effects }) => effects) } }
-  }
+export function commandOf(text: string, parts: Part[]): CommandInfo {
+  return { text, parts, effects: parts.flatMap(({ effects }) => effects) }
+}
+
+function subjectOf({ name, input }: ToolCall, judgement?: Judgement): Subject {
+  if (name === 'Bash') return { command: commandOf(String(input.command), judgement?.parts ?? []) }
   const path = String(input.file_path ?? input.notebook_path)
   if (name === 'Read') return { file: { path, operation: 'read' } }
   if (!EDIT_TOOLS.includes(name)) return {}

@@ -1,5 +1,6 @@
+import { EVENT_NAMES } from '../core/hook-events.ts'
 import type { CallFilter } from '../core/subscription.ts'
-import { type EventName, type HookHandler, HookPriority } from './events.ts'
+import { type EventName, type HookContext, type HookHandler, HookPriority, type HookResult } from './events.ts'
 
 export interface HookOptions extends CallFilter {
   /** Shown with the handler's verdicts, timings and errors. */
@@ -15,6 +16,17 @@ export interface HookOptions extends CallFilter {
   builtin?: 'advises' | 'guards'
 }
 
+export interface HookCall {
+  registration: Registration
+  context: HookContext
+}
+
+/**
+ * Starts several handlers in one go, where each alone would cost a trip, and gives their answers in the same order.
+ * Answers after a deny or a rewrite are not read, unless nobody waits at all.
+ */
+export type Batch = (calls: HookCall[], isAwaited: boolean) => Promise<HookResult | undefined>[]
+
 export interface HookStatistics {
   calls: number
   errors: number
@@ -29,7 +41,8 @@ export interface Registration extends HookOptions {
   event: EventName
   priority: number
   enabled: boolean
-  handler: HookHandler
+  /** Handlers that follow one another and share a batch are started together. */
+  handler: HookHandler | { batch: Batch }
   statistics: HookStatistics
 }
 
@@ -52,19 +65,16 @@ export class HookRegistry {
     priority: number = HookPriority.Normal,
     options: HookOptions = {},
   ): string {
-    const id = `hook-${this.#nextId++}`
-    const added: Registration = {
+    if (typeof handler !== 'function') throw new TypeError(`The handler for ${event} must be a function.`)
+    return this.#add(event, handler as unknown as HookHandler, priority, {
       ...options,
-      id,
-      name: options.name || handler.name || id,
-      event,
-      priority,
-      enabled: true,
-      handler: handler as unknown as HookHandler,
-      statistics: { calls: 0, errors: 0, totalMs: 0, maxMs: 0 },
-    }
-    this.#replace([...this.#registrations, added].sort((a, b) => b.priority - a.priority))
-    return id
+      name: options.name || handler.name,
+    })
+  }
+
+  /** Registers a handler that runs elsewhere, reached through `batch`. */
+  registerBatched(event: EventName, batch: Batch, priority: number, options: HookOptions): string {
+    return this.#add(event, { batch }, priority, options)
   }
 
   unregister(id: string): boolean {
@@ -94,6 +104,16 @@ export class HookRegistry {
   onChange(watcher: () => void): () => void {
     this.#watchers.add(watcher)
     return () => this.#watchers.delete(watcher)
+  }
+
+  #add(event: EventName, handler: Registration['handler'], priority: number, options: HookOptions): string {
+    if (!EVENT_NAMES.includes(event)) throw new TypeError(`There is no event named ${event}.`)
+    if (typeof priority !== 'number' || Number.isNaN(priority)) throw new TypeError('A priority must be a number.')
+    const id = `hook-${this.#nextId++}`
+    const statistics = { calls: 0, errors: 0, totalMs: 0, maxMs: 0 }
+    const added = { ...options, id, name: options.name || id, event, priority, enabled: true, handler, statistics }
+    this.#replace([...this.#registrations, added].sort((a, b) => b.priority - a.priority))
+    return id
   }
 
   #setEnabled(id: string, enabled: boolean): boolean {

@@ -1,0 +1,51 @@
+import * as z from 'zod/mini'
+import { oneLine } from '../core/text.ts'
+import type { Verdict } from '../core/verdict.ts'
+import type { HookResult } from './events.ts'
+
+const MAX_REASON_CHARS = 2000
+const MAX_CONTEXT_CHARS = 32_000
+const SHOWN_CHARS = 40
+
+const text = (limit: number): z.ZodMiniString =>
+  z.string('must be text').check(z.maxLength(limit, `must be at most ${limit} characters`))
+
+const fields = {
+  success: z.optional(z.boolean('must be true or false')),
+  verdict: z.optional(z.enum(['pass', 'allow', 'ask', 'deny'], 'must be "allow", "ask", "deny" or "pass"')),
+  reason: z.optional(text(MAX_REASON_CHARS)),
+  context: z.optional(text(MAX_CONTEXT_CHARS)),
+  input: z.optional(z.record(z.string(), z.unknown(), "must be the tool's arguments, as an object")),
+}
+const schema = z.object(fields)
+const KEYS = Object.keys(fields)
+
+/**
+ * What a user's handler returned, as a result. It throws for anything that may have been meant as a refusal, such as
+ * `false` or `{ decision: 'block' }`. The by-product of a one-line handler, such as `count++`, is no answer.
+ */
+export function toResult(returned: unknown): HookResult | undefined {
+  if (typeof returned === 'boolean' || typeof returned === 'string') {
+    const shown = oneLine(JSON.stringify(returned), SHOWN_CHARS)
+    throw new Error(`returned ${shown}; return nothing, or an object such as { verdict: 'deny', reason }`)
+  }
+  if (typeof returned !== 'object' || returned === null) return undefined
+  const isPlain = [Object.prototype, null].includes(Object.getPrototypeOf(returned))
+  if (!isPlain && !KEYS.some((key) => key in returned)) return undefined
+
+  const stray = Object.keys(returned).find((key) => !KEYS.includes(key))
+  if (stray && !('success' in returned)) throw new Error(`returned "${stray}", which is none of ${KEYS.join(', ')}`)
+  const { data, error } = schema.safeParse(returned)
+  const [issue] = error?.issues ?? []
+  if (issue) throw new Error(`its "${String(issue.path[0])}" ${issue.message}`)
+  return data
+}
+
+export function verdictOf(result: HookResult | undefined): Verdict | undefined {
+  return result?.success === false ? 'deny' : result?.verdict
+}
+
+/** After a deny nobody else need speak, and after a rewrite they must be told of the new arguments. */
+export function endsBatch(result: HookResult | undefined): boolean {
+  return verdictOf(result) === 'deny' || result?.input !== undefined
+}
