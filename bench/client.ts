@@ -13,7 +13,9 @@ import { mean, median, percentile, printTable } from './support/figures.ts'
 import { EMPTY_MOD, TIMER_MOD, writeMod } from './support/mods.ts'
 import { dropPrivileges } from './support/unprivileged.ts'
 
-const { values } = parseArgs({ options: { calls: { type: 'string', default: '300' }, corpus: { type: 'string' }, only: { type: 'string' } } })
+const { values } = parseArgs({
+  options: { calls: { type: 'string', default: '300' }, corpus: { type: 'string' }, only: { type: 'string' } },
+})
 const corpus = values.corpus && readCommands(values.corpus)
 const calls = corpus ? corpus.length : Number(values.calls)
 const parent = dropPrivileges()
@@ -85,7 +87,8 @@ async function openWindow(contestant) {
     settings: { ...settings, prependPlugins: ['timer@inline'] },
   })
   await timeTurn(contestant, ['echo harmless'])
-  if (contestant.window.results[0].text !== 'not run') throw new Error('The timing mod did not load, so commands would run.')
+  if (contestant.window.results[0].text !== 'not run')
+    throw new Error('The timing mod did not load, so commands would run.')
 }
 
 try {
@@ -98,8 +101,16 @@ try {
     for (const contestant of contestants) {
       if (done % CALLS_A_CLIENT === 0) await openWindow(contestant)
       const pool = corpus || contestant.commands || EVERYDAY
-      const turn = Array.from({ length: Math.min(CALLS_A_TURN, calls - done) }, (_, index) => pool[(done + index) % pool.length])
-      contestant.times.push(...(await timeTurn(contestant, turn.map((text) => text.replaceAll('/home/dev', contestant.scratch.home)))))
+      const turn = Array.from(
+        { length: Math.min(CALLS_A_TURN, calls - done) },
+        (_, index) => pool[(done + index) % pool.length],
+      )
+      contestant.times.push(
+        ...(await timeTurn(
+          contestant,
+          turn.map((text) => text.replaceAll('/home/dev', contestant.scratch.home)),
+        )),
+      )
     }
   }
 

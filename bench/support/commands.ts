@@ -19,7 +19,10 @@ export const HEAVY = ['go test ./... 2>&1 | tail -20', 'cargo build --release', 
 
 /** A project for those commands to be about. */
 export function layProject(scratch) {
-  scratch.write('package.json', { name: 'project', scripts: { test: 'vitest run', lint: 'biome check .', build: 'tsc' } })
+  scratch.write('package.json', {
+    name: 'project',
+    scripts: { test: 'vitest run', lint: 'biome check .', build: 'tsc' },
+  })
   scratch.write('.gitignore', 'node_modules/\ndist/\n')
   scratch.write('src/app.ts', 'export function app() {}\n')
   scratch.commit()

@@ -12,6 +12,8 @@ export interface Client {
   root(): Promise<string>
   stat(path: string): Promise<FsStat | undefined>
   fetch(url: string, init: HttpInit): Promise<HttpResponse>
+  /** As `fetch`, but it can be aborted, and a headless client does not put off its next turn or its exit for it. */
+  fetchAside(url: string, init: HttpInit, signal: AbortSignal): Promise<HttpResponse>
   run(argv: string[], timeoutMs: number): Promise<ProcessRunResult>
   after(ms: number, work: () => void): { cancel(): void }
   log(text: string): void
@@ -52,6 +54,12 @@ export function clientOf($: EngineInterface): Client {
     root: () => $.session.root(),
     stat,
     fetch: (url, init) => $.http.fetch(url, init),
+    async fetchAside(url, init, signal) {
+      const stream = $.http.stream(url, init, { signal })
+      let text = ''
+      for await (const piece of stream) text += piece.text
+      return { ...(await stream.result), text }
+    },
     run: (argv, timeoutMs) => $.process.run(argv, { timeoutMs }),
     after: (ms, work) => $.clock.after(ms, work),
     log: (text) => $.ui.log(text),

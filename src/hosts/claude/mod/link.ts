@@ -30,8 +30,8 @@ export class Link {
   /** `resting` is after the user has stopped the daemon: the next event starts it again. */
   #state: 'resting' | 'starting' | 'up' | 'down' | 'closed' = 'resting'
   #starting: Promise<void> = Promise.resolve()
-  /** Rises with each new start, which voids whatever the earlier ones still await. */
-  #epoch = 0
+  /** Each new start aborts the one before, and whatever that still awaits is void. */
+  #attempt = new AbortController()
   #failures = 0
   #upSince = 0
   readonly #client: Client
@@ -60,24 +60,23 @@ export class Link {
   /** Rejects when the daemon can't be reached. `client` is the calling hook's, whose clock stops meanwhile. */
   async call<T>(client: Client, name: string, request: unknown, timeoutMs: number): Promise<T> {
     if (!this.isUp) throw new Error("Gaffer's daemon can't be reached.")
-    const epoch = this.#epoch
+    const { signal } = this.#attempt
     return post<T>(client, this.#locations, name, request, timeoutMs).catch((error: unknown) => {
-      if (!(error instanceof Rejected) && epoch === this.#epoch) this.#lose(error)
+      if (!(error instanceof Rejected) && !signal.aborted) this.#lose(error)
       throw error
     })
   }
 
   start(): void {
-    const wasDown = this.#state === 'down'
     if (this.#state === 'closed') return
-    const epoch = ++this.#epoch
-    const looked = this.#look(epoch)
+    const signal = this.#renew()
+    const looked = this.#look(signal)
     const connected = looked
-      .then(() => this.#launch(epoch))
+      .then(() => this.#launch(signal))
       .catch((error: unknown) => {
-        if (epoch === this.#epoch) this.#retryLater(error)
+        if (!signal.aborted) this.#retryLater(error)
       })
-    if (wasDown) return
+    if (this.#state === 'down') return
     this.#state = 'starting'
     this.looked = within(this.#client, START_PATIENCE_MS, looked)
     this.#starting = within(this.#client, START_PATIENCE_MS, connected)
@@ -85,36 +84,42 @@ export class Link {
 
   close(): void {
     this.#state = 'closed'
-    this.#epoch++
+    this.#attempt.abort()
   }
 
-  async #look(epoch: number): Promise<void> {
+  #renew(): AbortSignal {
+    this.#attempt.abort()
+    this.#attempt = new AbortController()
+    return this.#attempt.signal
+  }
+
+  async #look(signal: AbortSignal): Promise<void> {
     const { pid, isPrivate } = await probe(this.#client, this.#locations)
     this.#conversation.pid = pid
-    if (isPrivate) await this.#greet(epoch).catch(() => undefined)
+    if (isPrivate) await this.#greet(signal).catch(() => undefined)
   }
 
-  async #launch(epoch: number): Promise<void> {
-    if (epoch !== this.#epoch || this.isUp) return
+  async #launch(signal: AbortSignal): Promise<void> {
+    if (signal.aborted || this.isUp) return
     await startDaemon(this.#client)
-    await this.#greet(epoch)
+    await this.#greet(signal)
   }
 
-  async #greet(epoch: number): Promise<void> {
-    if (epoch !== this.#epoch) return
-    const greeting = await this.#watch(undefined, GREET_WITHIN_MS)
-    if (epoch !== this.#epoch) return
+  async #greet(signal: AbortSignal): Promise<void> {
+    const greeting = await this.#watch(undefined, GREET_WITHIN_MS, signal)
+    if (signal.aborted) return
     this.#state = 'up'
     this.#upSince = Date.now()
     this.#listener.onUp()
-    this.#follow(epoch, greeting).catch((error: unknown) => {
-      if (epoch === this.#epoch) this.#lose(error)
+    this.#follow(greeting, signal).catch((error: unknown) => {
+      if (!signal.aborted) this.#lose(error)
     })
   }
 
-  async #follow(epoch: number, greeting: WatchReply): Promise<void> {
+  async #follow(greeting: WatchReply, signal: AbortSignal): Promise<void> {
     let stamp: string | undefined
-    for (let reply = greeting; epoch === this.#epoch; reply = await this.#watch(stamp, WATCH_MS + GREET_WITHIN_MS)) {
+    let reply = greeting
+    while (!signal.aborted) {
       if (reply.snapshot) this.#listener.onSnapshot(reply.snapshot)
       stamp = reply.snapshot?.stamp ?? stamp
       for (const notice of reply.notices) this.#listener.onNotice(notice)
@@ -122,11 +127,12 @@ export class Link {
         this.#state = 'resting'
         return
       }
+      reply = await this.#watch(stamp, WATCH_MS + GREET_WITHIN_MS, signal)
     }
   }
 
-  #watch(stamp: string | undefined, timeoutMs: number): Promise<WatchReply> {
-    return post(this.#client, this.#locations, 'watch', { conversation: this.#conversation, stamp }, timeoutMs)
+  #watch(stamp: string | undefined, timeoutMs: number, signal: AbortSignal): Promise<WatchReply> {
+    return post(this.#client, this.#locations, 'watch', { conversation: this.#conversation, stamp }, timeoutMs, signal)
   }
 
   /** The first loss is mended at once. A daemon that keeps dying is started ever more slowly. */
@@ -141,10 +147,10 @@ export class Link {
   }
 
   #retryLater(error: unknown): void {
-    const epoch = ++this.#epoch
+    const signal = this.#renew()
     this.#state = 'down'
     this.#listener.onDown(messageOf(error))
     const delay = Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** Math.max(0, this.#failures++ - 1))
-    this.#client.after(delay, () => epoch === this.#epoch && this.start())
+    this.#client.after(delay, () => signal.aborted || this.start())
   }
 }

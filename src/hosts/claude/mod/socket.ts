@@ -39,12 +39,14 @@ export async function startDaemon(client: Client): Promise<void> {
   if (exitCode !== 0) throw new Error(stderr.trim().replace(/^gaffer: /, ''))
 }
 
+/** A request with a `signal` is one that may stay open for long. */
 export async function post<T>(
   client: Client,
   { socket }: Locations,
   name: string,
   request: unknown,
   timeoutMs: number,
+  signal?: AbortSignal,
 ): Promise<T> {
   const body = JSON.stringify(request)
   // A character takes three bytes at most.
@@ -52,13 +54,9 @@ export async function post<T>(
     throw new Rejected('It is too large to send to the daemon.')
   }
   const headers = { [BUILD_HEADER]: String(BUILD.at) }
-  const { status, text } = await client.fetch(`http://gaffer/${name}`, {
-    method: 'POST',
-    socketPath: socket,
-    headers,
-    body,
-    timeoutMs,
-  })
+  const url = `http://gaffer/${name}`
+  const init = { method: 'POST', socketPath: socket, headers, body, timeoutMs }
+  const { status, text } = await (signal ? client.fetchAside(url, init, signal) : client.fetch(url, init))
   const answer = JSON.parse(text)
   if (status === 200) return answer
   throw status === GIVING_WAY ? new Error(answer.error) : new Rejected(answer.error)
