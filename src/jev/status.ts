@@ -4,7 +4,7 @@ import type { FeatureStatus, Runtime } from '../runtime/feature.ts'
 import type { Account } from './account.ts'
 import { credentialsPath } from './credentials.ts'
 import { capReached } from './judge.ts'
-import type { Spend } from './spend.ts'
+import type { Spend, Spent } from './spend.ts'
 
 export interface Trouble {
   /** For the status line. */
@@ -12,6 +12,17 @@ export interface Trouble {
   problem: string
   fix: string
 }
+
+interface LoggedIn {
+  logged_in: true
+  base_url: string
+  model: string
+  daily_usd: number
+  today_usd: number
+  today: readonly Spent[]
+}
+
+export type JevStatus = FeatureStatus & (LoggedIn | { logged_in: false })
 
 const LOG_IN_AGAIN = 'Run `gaffer login` again.'
 const OTHERS_BITS = 0o077
@@ -37,7 +48,7 @@ export function troubleOf({ settings }: Runtime, account: Account, spend: Spend)
   }
 }
 
-export function statusOf(runtime: Runtime, account: Account, spend: Spend): FeatureStatus {
+export function statusOf(runtime: Runtime, account: Account, spend: Spend): JevStatus {
   const trouble = troubleOf(runtime, account, spend)
   const problems = trouble ? [{ problem: trouble.problem, fix: trouble.fix }] : []
   if (!account.login) return { summary: 'Not logged in. `gaffer login` turns it on.', logged_in: false, problems }
