@@ -19,8 +19,8 @@ const LAYERS = [
   ['cli', 'library'],
 ]
 
-/** These run inside the client, which has no Node. */
-const PORTABLE = ['core/', 'shell/', 'guard/', 'hosts/claude/mod/']
+/** These run inside the client or a browser, which have no Node. */
+const PORTABLE = ['core/', 'shell/', 'guard/', 'hosts/claude/mod/', 'dashboard/page/']
 
 interface Import {
   specifier: string
@@ -29,7 +29,8 @@ interface Import {
 
 function importsOf(file: string): Import[] {
   const found: Import[] = []
-  JSON.stringify(parseAst(readFileSync(join('src', file), 'utf8'), { lang: 'ts' }), (_key, node) => {
+  const lang = file.endsWith('.tsx') ? 'tsx' : 'ts'
+  JSON.stringify(parseAst(readFileSync(join('src', file), 'utf8'), { lang }), (_key, node) => {
     if (typeof node?.source?.value === 'string') {
       found.push({ specifier: node.source.value, typeOnly: (node.importKind ?? node.exportKind) === 'type' })
     }
@@ -45,7 +46,7 @@ const faults: string[] = []
 const graph = new Map<string, string[]>()
 
 for (const file of readdirSync('src', { recursive: true, encoding: 'utf8' })) {
-  if (!file.endsWith('.ts') || /\.(test|d)\.ts$|\/fixtures\//.test(file)) continue
+  if (!/\.tsx?$/.test(file) || /\.(test|d)\.ts$|\/fixtures\//.test(file)) continue
   if (rankOf(file) < 0) faults.push(`${file} is in a folder that has no layer`)
   const targets: string[] = []
   for (const { specifier, typeOnly } of importsOf(file)) {
