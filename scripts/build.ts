@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { build, type Plugin } from 'rolldown'
+import { buildDashboard } from './build-dashboard.ts'
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string }
 const transform = { define: { __BUILD__: JSON.stringify({ version, at: Date.now() }) } }
@@ -52,3 +53,5 @@ await build({
   plugins: [tablesAsJson],
   output: { file: 'plugin/hooks/register.js', format: 'esm', comments: false },
 })
+
+await buildDashboard()

@@ -12,6 +12,11 @@ function parseCount(text: string): number {
   return Number(text)
 }
 
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('It must be from 0 to 65535.')
+  return Number(text)
+}
+
 /** Each command's code is imported only when it runs, so that none pays for another's start. */
 function describeCommands(): Command {
   const program = new Command('gaffer').description('The foreman for coding agents').version(BUILD.version)
@@ -78,6 +83,11 @@ function describeCommands(): Command {
     .option('--dry-run', 'for cache: say what would be removed, and remove nothing')
     .option('--baseline', 'for security: accept all that is found now')
     .action(async (name, options) => (await import('./workers.ts')).run(name, options))
+
+  reporting(program, 'dashboard', 'open a live, read-only page of what Gaffer is doing')
+    .option('--port <port>', 'on 127.0.0.1; any free one when left out', parsePort)
+    .option('--no-open', 'only print the address')
+    .action(async (options) => (await import('./dashboard.ts')).dashboard(options))
 
   const daemon = program.command('daemon').description('start or stop the daemon by hand')
   reporting(daemon, 'start', 'start it, and return once it answers').action(async (options) =>
