@@ -38,7 +38,7 @@ describe.skipIf(isSkipped)('in Chromium', async () => {
     const { page, textOf } = await open(scratch())
     await textOf('main').toContain('No decisions yet')
     await textOf('.pulse').toBe('Daemon not running')
-    for (const name of ['Waiting room', 'Jev and routing', 'Workers', 'Crew']) {
+    for (const name of ['Waiting room', 'Jev', 'Workers', 'Crew']) {
       await page.getByRole('link', { name }).click()
       await textOf('main').toMatch(new RegExp(`^${name}\\s+The daemon is not running`))
     }

@@ -20,7 +20,7 @@ interface FeatureTab {
 
 const FEATURE_TABS: FeatureTab[] = [
   { name: 'room', title: 'Waiting room', View: RoomView },
-  { name: 'jev', title: 'Jev and routing', View: JevView },
+  { name: 'jev', title: 'Jev', View: JevView },
   { name: 'workers', title: 'Workers', View: WorkersView },
   { name: 'crew', title: 'Crew', View: CrewView },
 ]

@@ -107,8 +107,8 @@ export function Choice<T>({ label, options, chosen, onChoose }: ChoiceProps<T>):
 export interface Column<Row> {
   title: string
   cell(row: Row): ComponentChildren
-  /** `wide` takes the room that is left, and `minor` is left out on a narrow screen. */
-  kind?: 'wide' | 'number' | 'minor'
+  /** `wide` takes the room that is left, a `name` is cut short, and `minor` is left out on a narrow screen. */
+  kind?: 'wide' | 'name' | 'number' | 'minor'
 }
 
 /** `empty` stands in for a table with no rows. */

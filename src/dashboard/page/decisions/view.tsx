@@ -33,7 +33,9 @@ function Totals({ range, total: { saved, stopped, other, median_ms, p95_ms } }: 
   return (
     <Stats>
       <Stat label="Prompts saved" value={count(saved)}>
-        {all > 0 ? `${percent(saved / all)} of ${counted(all, 'decision')}` : `no decisions in ${RANGES[range].label}`}
+        {all > 0
+          ? `at most, in ${counted(all, 'decision')} (${percent(saved / all)})`
+          : `no decisions in ${RANGES[range].label}`}
       </Stat>
       <Stat label="Stopped" value={count(stopped)}>
         asked about or denied

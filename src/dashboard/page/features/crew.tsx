@@ -22,12 +22,12 @@ const WINDOWS: Column<WindowView>[] = [
 const TASKS: Column<TaskSummary>[] = [
   { title: 'State', cell: ({ status }) => <Badge tone={TASK_TONES[status]}>{status}</Badge> },
   { title: 'Task', kind: 'wide', cell: ({ key, title }) => <Noted text={title} note={key} /> },
-  { title: 'Held by', kind: 'minor', cell: ({ holder = '' }) => printable(holder) },
+  { title: 'Held by', kind: 'name', cell: ({ holder = '' }) => printable(holder) },
 ]
 
 const LOCKS: Column<LockView>[] = [
   { title: 'On', kind: 'wide', cell: ({ path, name = '', reason }) => <Noted text={path ?? name} note={reason} /> },
-  { title: 'Held by', kind: 'minor', cell: ({ holder }) => printable(holder) },
+  { title: 'Held by', kind: 'name', cell: ({ holder }) => printable(holder) },
   { title: 'Ends in', kind: 'number', cell: (lock) => duration(Math.max(0, Date.parse(lock.expires_at) - Date.now())) },
 ]
 

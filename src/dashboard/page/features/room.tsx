@@ -29,7 +29,9 @@ const RUNNING: Column<RoomStatus['running'][number]>[] = [
     cell: (job) => (
       <>
         {bytes(job.used_bytes)} <span class="note">of {expected(job)}</span>
-        <Meter share={job.used_bytes / job.expected_bytes} />
+        <p>
+          <Meter share={job.used_bytes / job.expected_bytes} />
+        </p>
       </>
     ),
   },
