@@ -1,21 +1,9 @@
-import { Command, InvalidArgumentError, Option } from 'commander'
+import { Command, Option } from 'commander'
 import { BUILD } from '../core/build.ts'
 import { messageOf, printable } from '../core/text.ts'
 import { VERDICTS } from '../core/verdict.ts'
-
-function reporting(parent: Command, name: string, description: string): Command {
-  return parent.command(name).description(description).option('--json', 'print JSON')
-}
-
-function parseCount(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.')
-  return Number(text)
-}
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('It must be from 0 to 65535.')
-  return Number(text)
-}
+import { describeCrew } from './crew/commands.ts'
+import { parseCount, parsePort, reporting } from './declare.ts'
 
 /** Each command's code is imported only when it runs, so that none pays for another's start. */
 function describeCommands(): Command {
@@ -88,6 +76,8 @@ function describeCommands(): Command {
     .option('--port <port>', 'on 127.0.0.1; any free one when left out', parsePort)
     .option('--no-open', 'only print the address')
     .action(async (options) => (await import('./dashboard.ts')).dashboard(options))
+
+  describeCrew(program)
 
   const daemon = program.command('daemon').description('start or stop the daemon by hand')
   reporting(daemon, 'start', 'start it, and return once it answers').action(async (options) =>

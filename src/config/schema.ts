@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { crew } from './sections/crew.ts'
 import { daemon } from './sections/daemon.ts'
 import { jev } from './sections/jev.ts'
 import { room } from './sections/room.ts'
@@ -8,6 +9,7 @@ import { workers } from './sections/workers.ts'
 
 /** All of `config.toml`. Each section is declared, with its defaults, in a file of its own. */
 export const configSchema = z.strictObject({
+  crew,
   daemon,
   jev,
   room,

@@ -29,6 +29,11 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): boolean {
   return error instanceof CrewError && codes.includes(error.code)
 }
 
+/** Whether the bus no longer takes the caller's credential. */
+export function isRefusal(error: unknown): boolean {
+  return hasCode(error, 'unauthorized', 'fenced')
+}
+
 export interface Failure {
   code: ErrorCode
   message: string

@@ -1,7 +1,4 @@
-import { randomUUID } from 'node:crypto'
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Results } from './bus/handlers.ts'
-import { hasCode } from './errors.ts'
 import type { Input, Operation } from './tools/operations.ts'
 
 /** All that says who is calling. No argument does. */
@@ -25,24 +22,4 @@ export type Client = <O extends Operation>(operation: O, args: Input<O>, signal?
 
 export function clientOf(send: (request: Request, signal?: AbortSignal) => Promise<unknown>): Client {
   return ((operation, args, signal) => send({ operation, args }, signal)) as Client
-}
-
-const RETRY_PAUSES_MS = [50, 250, 1000, 2000]
-
-/** Rides out a restart of a daemon, a server or its database. Every attempt carries the same request id. */
-export async function persistently<T>(
-  request: Request,
-  attempt: (request: Request) => Promise<T>,
-  signal?: AbortSignal,
-): Promise<T> {
-  const identified = { ...request, id: request.id ?? randomUUID() }
-  for (const pause of RETRY_PAUSES_MS) {
-    try {
-      return await attempt(identified)
-    } catch (error) {
-      if (signal?.aborted || !hasCode(error, 'unavailable')) throw error
-    }
-    await sleep(pause, undefined, { signal })
-  }
-  return attempt(identified)
 }

@@ -1,3 +1,4 @@
+import { createCrew } from '../crew/feature.ts'
 import { createJev } from '../jev/feature.ts'
 import { createRoom } from '../room/feature.ts'
 import type { Feature, Runtime } from '../runtime/feature.ts'
@@ -7,5 +8,5 @@ import { createWorkers } from '../workers/feature.ts'
 export function createFeatures(runtime: Runtime): Feature[] {
   const jev = createJev(runtime)
   const workers = createWorkers(runtime)
-  return [jev, createRoom(runtime, jev), workers]
+  return [jev, createRoom(runtime, jev), workers, createCrew(runtime)]
 }

@@ -15,6 +15,8 @@ export interface Snapshot {
   /** While there is one, nothing is allowed. */
   problems: string[]
   sources: SourceFile[]
+  /** Whether the crew's tools are offered. */
+  crew?: boolean
 }
 
 export const SNAPSHOT_FORMAT = 1

@@ -28,7 +28,7 @@ type Done = Record<string, never>
 export async function reportTurn(acting: Acting, args: Args<'report_turn'>): Promise<Done> {
   const { db, me, now } = acting
   // Where the host doesn't say, a prompt that follows a wake is taken for the wake's own.
-  const typed = args.state === 'working' && (args.typed ?? me.state !== 'woken')
+  const typed = args.typed ?? (args.state === 'working' && me.state !== 'woken')
   await db
     .updateTable('windows')
     .set({ state: args.state, active_at: now, wakes: typed ? '[]' : me.wakes })

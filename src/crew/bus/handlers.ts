@@ -71,6 +71,7 @@ export const HANDLERS = {
   take_wake: once(attention.takeWake),
   end_watch: writes(attention.endWatch),
   follow_window: following.followWindow,
+  get_overview: reads(presence.teamDigest),
   follow_crew: following.followCrew,
 } satisfies { [O in Operation]: Handler<Args<O>, unknown> }
 

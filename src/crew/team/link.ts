@@ -2,8 +2,8 @@ import * as z from 'zod/mini'
 import { messageOf } from '../../core/text.ts'
 import { CrewError, ERROR_CODES } from '../errors.ts'
 import { SECOND } from '../limits.ts'
-import { type Identity, type Link, persistently, type Request } from '../link.ts'
-import { parseArguments } from '../tools/operations.ts'
+import type { Identity, Link, Request } from '../link.ts'
+import { persistently, waitOf } from '../retry.ts'
 import { EPOCH_KEY, REQUEST_KEY } from './wire.ts'
 
 /** How much longer than the wait that it asked for a request may take. */
@@ -19,14 +19,13 @@ export function teamLink(endpoint: string): Link {
 
 async function post(endpoint: string, identity: Identity, request: Request, signal?: AbortSignal): Promise<unknown> {
   const { operation, args, id } = request
-  const waitMs = Number(parseArguments(operation, args).timeout_seconds ?? 0) * SECOND
   const params = { name: operation, arguments: args ?? {}, _meta: { [EPOCH_KEY]: identity.epoch, [REQUEST_KEY]: id } }
   const unavailable = (why: string): CrewError =>
     new CrewError('unavailable', `Can't use the team's server at ${endpoint}: ${why}`)
 
   const cut = new AbortController()
   const abort = (): void => cut.abort(new Error('no answer in time'))
-  const timer = setTimeout(abort, waitMs + PATIENCE_MS)
+  const timer = setTimeout(abort, waitOf(request) + PATIENCE_MS)
   signal?.addEventListener('abort', abort)
   let status: number
   let reply: unknown

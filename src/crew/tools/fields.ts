@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { LIMITS } from '../limits.ts'
 
 const LINE_CHARACTERS = 300
-const PATH_CHARACTERS = 500
+export const PATH_CHARACTERS = 500
 const DEFAULT_PAGE = 50
 const DEFAULT_WAIT_SECONDS = 45
 

@@ -23,10 +23,11 @@ const enrolment = {
 
 /** What Gaffer itself says to a bus. No model is shown these. */
 const PROTOCOL = {
-  // These three take an agent's token.
+  // These take an agent's token.
   register_window: z.strictObject({ ...enrolment, key: field.line, name: field.name }),
   resume_window: z.strictObject({ ...enrolment, current: credential }),
   follow_crew: z.strictObject(following),
+  get_overview: z.strictObject({}),
 
   renew_window: z.strictObject({ wake_from: z.optional(wake_from.def.innerType) }),
   close_window: z.strictObject({}),

@@ -58,11 +58,11 @@ export class Link {
   }
 
   /** Rejects when the daemon can't be reached. `client` is the calling hook's, whose clock stops meanwhile. */
-  async call<T>(client: Client, name: string, request: unknown, timeoutMs: number): Promise<T> {
+  async call<T>(client: Client, name: string, request: unknown, timeoutMs: number, cancel?: AbortSignal): Promise<T> {
     if (!this.isUp) throw new Error("Gaffer's daemon can't be reached.")
     const { signal } = this.#attempt
-    return post<T>(client, this.#locations, name, request, timeoutMs).catch((error: unknown) => {
-      if (!(error instanceof Rejected) && !signal.aborted) this.#lose(error)
+    return post<T>(client, this.#locations, name, request, timeoutMs, cancel).catch((error: unknown) => {
+      if (!(error instanceof Rejected) && !signal.aborted && !cancel?.aborted) this.#lose(error)
       throw error
     })
   }

@@ -2,6 +2,7 @@ import type { On } from 'claude-code'
 import { type HostEvent, ROLES } from '../../../core/events.ts'
 import { type Payload, toEvent } from '../translate.ts'
 import { clientOf } from './client.ts'
+import { offerCrewTools, serveCrewTools } from './crew.ts'
 import { combineResults, forward } from './host-events.ts'
 import { Sessions } from './sessions.ts'
 import { answerCall } from './tool-calls.ts'
@@ -11,6 +12,7 @@ export function register(on: On): void {
   const sessions = new Sessions()
   followSession(on, sessions)
   followPermissions(on, sessions)
+  serveCrewTools(on, sessions)
   judgeCalls(on, sessions)
   forwardEvents(on, sessions)
 
@@ -28,6 +30,7 @@ function followSession(on: On, sessions: Sessions): void {
       $.state.get({ plugin: 'engine', key: 'mode' }),
       $.state.get({ plugin: 'engine', key: 'rules' }),
       $.command.register({ name: 'gaffer', description: "Show Gaffer's recent decisions", immediate: true }),
+      offerCrewTools($, sessions),
     ])
     sessions.permissions.setMode(mode.value)
     sessions.permissions.setRules(rules.value)

@@ -1,0 +1,152 @@
+import { messageOf, oneLine } from '../../core/text.ts'
+import type { LockView } from '../../crew/bus/locks.ts'
+import type { MessageView } from '../../crew/bus/message-views.ts'
+import type { WindowView } from '../../crew/bus/presence.ts'
+import type { TaskSummary } from '../../crew/bus/task-views.ts'
+import { LIMITS } from '../../crew/limits.ts'
+import { clientOf } from '../../crew/link.ts'
+import type { ToolName } from '../../crew/tools/catalog.ts'
+import type { Input } from '../../crew/tools/operations.ts'
+import { userLocations } from '../../system/installation.ts'
+import { type ReportOptions, report, table } from '../output.ts'
+import { sendToCrew } from './daemon.ts'
+
+const WIDTH = 80
+
+/** A person acts with the agent's token, as the standing window `agent/console`. */
+const crew = clientOf((request) => sendToCrew(userLocations(), 'crew.console', { folder: process.cwd() }, request))
+
+export function parseJson(subject: string, text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    throw new Error(`${subject} is not JSON: ${messageOf(error)}`)
+  }
+}
+
+function listing<T>(items: T[], none: string, row: (item: T) => string[]): string {
+  return items.length > 0 ? table(items.map(row)) : none
+}
+
+const describeWindows = (windows: WindowView[]): string =>
+  listing(
+    windows.filter(({ you }) => !you),
+    'No window is open.',
+    ({ address, host, state, wake, folder = '', status = '' }) => [
+      address,
+      host,
+      state,
+      wake.by === 'nothing' ? 'not wakeable' : `wakes by ${wake.by}`,
+      folder,
+      status,
+    ],
+  )
+
+const describeTasks = (tasks: TaskSummary[]): string =>
+  listing(tasks, 'No tasks.', ({ key, status, holder = '', title }) => [key, status, holder, title])
+
+const describeLocks = (locks: LockView[]): string =>
+  listing(locks, 'No locks.', ({ path, name, project, holder, expires_at, reason = '' }) => [
+    path ?? name ?? '',
+    path ? project : '',
+    holder,
+    `until ${new Date(expires_at).toLocaleTimeString()}`,
+    reason,
+  ])
+
+/** Bodies are indented, so that none can pass for the heading of another message. */
+const describeMessage = ({ id, kind, from, to, at, body }: MessageView): string =>
+  `${kind} ${id}  ${from} → ${to}  ${new Date(at).toLocaleString()}\n${body.replace(/^/gm, '    ')}`
+
+const describeMessages = ({ messages, more }: { messages: MessageView[]; more?: boolean }): string =>
+  [...messages.map(describeMessage), ...(more ? ['There are more.'] : [])].join('\n') || 'No messages.'
+
+export async function status(options: ReportOptions): Promise<void> {
+  report(options, await crew('team_digest', {}), ({ windows, tasks, locks }) =>
+    [describeWindows(windows), describeTasks(tasks), describeLocks(locks)].join('\n\n'),
+  )
+}
+
+export async function windows(options: ReportOptions): Promise<void> {
+  report(options, await crew('list_agents', {}), ({ agents }) =>
+    describeWindows(agents.flatMap(({ windows }) => windows)),
+  )
+}
+
+export async function post(to: string, words: string[], options: ReportOptions): Promise<void> {
+  report(
+    options,
+    await crew('post_message', { to, body: words.join(' ') }),
+    ({ id, to, note }) => note ?? `Sent message ${id} to ${to}.`,
+  )
+}
+
+export async function reply(id: number, words: string[], options: ReportOptions): Promise<void> {
+  report(options, await crew('post_message', { reply_to: id, body: words.join(' ') }), ({ to }) => `Replied to ${to}.`)
+}
+
+export async function ask(to: string, words: string[], options: ReportOptions): Promise<void> {
+  report(options, await crew('ask_agent', { to, question: words.join(' ') }), ({ answer }) =>
+    answer ? describeMessage(answer) : 'No answer yet. It will come as mail: see `gaffer crew read`.',
+  )
+}
+
+export async function read(channel: string | undefined, options: ReportOptions & { latest?: boolean }): Promise<void> {
+  report(options, await crew('read_messages', { channel, latest: options.latest }), describeMessages)
+}
+
+export async function search(words: string[], options: ReportOptions): Promise<void> {
+  report(options, await crew('search_messages', { query: words.join(' ') }), describeMessages)
+}
+
+export async function tasks(options: ReportOptions & Pick<Input<'list_tasks'>, 'status'>): Promise<void> {
+  report(options, await crew('list_tasks', { status: options.status, limit: LIMITS.page }), ({ tasks }) =>
+    describeTasks(tasks),
+  )
+}
+
+export async function addTask(
+  words: string[],
+  options: ReportOptions & { key?: string; after?: string[] },
+): Promise<void> {
+  const created = await crew('create_task', { title: words.join(' '), key: options.key, depends_on: options.after })
+  report(options, created, ({ task }) => `Created ${task.key}.`)
+}
+
+export async function locks(options: ReportOptions): Promise<void> {
+  report(options, await crew('list_locks', {}), ({ locks }) => describeLocks(locks))
+}
+
+export async function lock(
+  path: string,
+  options: ReportOptions & { reason?: string; seconds?: number },
+): Promise<void> {
+  const result = await crew('acquire_lock', { path, reason: options.reason, ttl_seconds: options.seconds })
+  report(options, result, ({ acquired, lock }) => `${acquired ? 'Locked' : 'Already locked'}: ${describeLocks([lock])}`)
+  if (!result.acquired) process.exitCode = 1
+}
+
+export async function unlock(path: string, options: ReportOptions): Promise<void> {
+  report(options, await crew('release_lock', { path }), ({ released }) =>
+    released ? 'Unlocked.' : 'It was not locked.',
+  )
+}
+
+export async function notes(key: string | undefined, words: string[], options: ReportOptions): Promise<void> {
+  if (key === undefined) {
+    report(options, await crew('list_notes', { limit: LIMITS.page }), ({ notes }) =>
+      listing(notes, 'No notes.', ({ key, by, preview }) => [key, by, oneLine(preview, WIDTH)]),
+    )
+  } else if (words.length === 0) report(options, await crew('get_note', { key }), ({ value }) => value)
+  else
+    report(
+      options,
+      await crew('set_note', { key, value: words.join(' ') }),
+      ({ version }) => `Saved version ${version}.`,
+    )
+}
+
+export async function call(tool: string, args = '{}', options: ReportOptions): Promise<void> {
+  const result = await crew(tool as ToolName, parseJson('ARGS', args) as Input<ToolName>)
+  report(options, result, () => JSON.stringify(result, null, 2))
+}

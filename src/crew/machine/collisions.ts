@@ -1,0 +1,118 @@
+import { dirname, join, relative } from 'node:path'
+import { plural } from '../../core/text.ts'
+import type { Judgement } from '../../guard/judgement.ts'
+import type { HookResult } from '../../hooks/events.ts'
+import { nodeFacts, realFolder } from '../../system/facts.ts'
+import type { LockView } from '../bus/locks.ts'
+import { MINUTE, SECOND } from '../limits.ts'
+import { overlap } from '../overlap.ts'
+import { quoted } from '../wording.ts'
+import { placesOf, workTreeOf } from './places.ts'
+import type { Seat } from './seat.ts'
+import { type Upheaval, upheavalsOf } from './upheaval.ts'
+
+const RECENT_MS = 10 * MINUTE
+const NAMED_FILES = 3
+
+export interface Scene {
+  me: Seat
+  /** The machine's other live windows. */
+  others: Seat[]
+  locks: LockView[]
+  cwd: string
+}
+
+/** Whether a call would get in the way of another window. */
+export async function findCollision({ changes, parts }: Judgement, scene: Scene): Promise<HookResult | undefined> {
+  const upheavals = parts.flatMap((part) => upheavalsOf(part, scene.cwd))
+  let reason = await findLocked(changes, scene)
+  for (const upheaval of upheavals) reason ??= await findUnsaved(upheaval, scene)
+  return reason ? { verdict: 'ask', reason } : { context: await findRecent(changes, scene) }
+}
+
+async function findLocked(changes: string[], { me, locks, cwd }: Scene): Promise<string | undefined> {
+  const theirs = locks.filter(
+    ({ holder, expires_at }) => holder !== me.binding.address && Date.parse(expires_at) > Date.now(),
+  )
+  if (theirs.length === 0) return undefined
+  for (const path of changes) {
+    const places = await placesOf(path)
+    // A lock on a name counts too where the name is a path of the holder's project.
+    const lock = theirs.find(({ project, path, name }) =>
+      places.some((place) => overlap(place, { project, path: path ?? name ?? '' })),
+    )
+    if (!lock) continue
+    const why = lock.reason ? ` (${quoted(lock.reason)})` : ''
+    return `${relative(cwd, path) || '.'} is locked by ${lock.holder}${why}. Ask it with ask_agent, or work on something else.`
+  }
+  return undefined
+}
+
+async function findUnsaved(upheaval: Upheaval, { others }: Scene): Promise<string | undefined> {
+  const workTree = workTreeOf(realFolder(upheaval.folder))
+  const neighbours = others.filter(({ edits }) =>
+    [...edits.times.keys()].some((path) => path.startsWith(`${workTree}/`)),
+  )
+  if (!workTree || neighbours.length === 0) return undefined
+  const unsaved = await unsavedFiles(workTree, upheaval)
+  for (const other of neighbours) {
+    // If git can't say, whatever that window has changed may be unsaved.
+    const files = (unsaved ?? [...other.edits.times.keys()]).filter((file) => hasChanged(other, file, workTree))
+    if (files.length === 0) continue
+    const names = files.slice(0, NAMED_FILES).map((file) => relative(workTree, file))
+    const list = [...names, ...(files.length > NAMED_FILES ? ['…'] : [])].join(', ')
+    return (
+      `Would ${upheaval.verb} the unsaved edits of ${other.name} in ${plural(files.length, 'file')} (${list}). ` +
+      'Ask it to commit them first, or use a work tree of your own.'
+    )
+  }
+  return undefined
+}
+
+/** A window that moved or copied a folder changed all that is in it. */
+function hasChanged(seat: Seat, path: string, workTree: string): boolean {
+  return path.startsWith(`${workTree}/`) && (seat.edits.times.has(path) || hasChanged(seat, dirname(path), workTree))
+}
+
+async function unsavedFiles(workTree: string, upheaval: Omit<Upheaval, 'verb'>): Promise<string[] | undefined> {
+  const { folder, tracked, untracked, pathspecs } = upheaval
+  const status = ['status', '--porcelain', '-z', '--no-renames', `--untracked-files=${untracked ? 'all' : 'no'}`]
+  const output = await nodeFacts.git(folder, [
+    '--no-optional-locks',
+    '-c',
+    'core.fsmonitor=false',
+    ...status,
+    '--',
+    ...pathspecs,
+  ])
+  if (output?.status !== 0) return undefined
+  return output.stdout
+    .split('\0')
+    .filter((entry) => entry && (tracked || entry.startsWith('??')))
+    .map((entry) => join(workTree, entry.slice('XY '.length)))
+}
+
+/** Speaks only when the other window was the last to change the file, so a run of edits is warned once. */
+async function findRecent(changes: string[], { me, others, cwd }: Scene): Promise<string | undefined> {
+  const warnings: string[] = []
+  for (const path of changes) {
+    for (const other of others) {
+      const at = other.edits.times.get(path)
+      if (at === undefined || at < (me.edits.times.get(path) ?? 0)) continue
+      const age = Date.now() - at
+      if (age < RECENT_MS)
+        warnings.push(`${other.name} changed ${relative(cwd, path)} ${Math.ceil(age / SECOND)} s ago.`)
+      if (await isSaved(path)) other.edits.times.delete(path)
+    }
+  }
+  if (warnings.length === 0) return undefined
+  return `Gaffer's crew: ${warnings.slice(0, NAMED_FILES).join(' ')} Read it again before relying on it, and keep that window's change.`
+}
+
+/** Once a change has been committed, what makes the file differ next is not that window's doing. */
+async function isSaved(path: string): Promise<boolean> {
+  const folder = workTreeOf(path)
+  if (!folder) return false
+  const files = await unsavedFiles(folder, { folder, tracked: true, untracked: true, pathspecs: [`:(literal)${path}`] })
+  return files?.length === 0
+}
