@@ -95,6 +95,9 @@ export interface HostRule {
   rule: string
 }
 
+/** The first line of every wake. A host need not say who began a turn, so this is how a wake's prompt is known. */
+export const WAKE_HEADING = "Gaffer's crew woke this window; your user did not type this."
+
 interface EventDetails {
   PreToolUse: { tool: ToolCall; hostRules?: HostRule[]; directories?: string[] }
   PostToolUse: { tool: ToolCall; result: ToolResult }

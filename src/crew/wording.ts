@@ -1,3 +1,4 @@
+import { WAKE_HEADING } from '../core/events.ts'
 import { oneLine, plural, printable } from '../core/text.ts'
 import type { Mail, Opening } from './bus/attention.ts'
 import type { MessageView } from './bus/message-views.ts'
@@ -37,7 +38,7 @@ function mailLines({ shown, unread }: Mail): string[] {
 const QUOTATION_NOTE = `About the quoted text: ${TEAMMATE_NOTE}`
 
 export function wakeText(mail: Mail): string {
-  return ["Gaffer's crew woke this window; your user did not type this.", ...mailLines(mail), QUOTATION_NOTE].join('\n')
+  return [WAKE_HEADING, ...mailLines(mail), QUOTATION_NOTE].join('\n')
 }
 
 export function holdText(question: MessageView): string {

@@ -1,4 +1,11 @@
-import { type AgentEvent, type HostEvent, type ToolCall, type ToolResult, toMode } from '../../core/events.ts'
+import {
+  type AgentEvent,
+  type HostEvent,
+  type ToolCall,
+  type ToolResult,
+  toMode,
+  WAKE_HEADING,
+} from '../../core/events.ts'
 import { clip } from '../../core/text.ts'
 
 /** A settings hook's input, of which nothing is taken on trust. */
@@ -32,7 +39,7 @@ export function toEvent(name: HostEvent, payload: Payload): AgentEvent {
       }
     }
     case 'UserPromptSubmit':
-      return { ...base, name, prompt: text(payload.prompt), typed: ['', 'user', 'sdk'].includes(text(payload.source)) }
+      return { ...base, name, prompt: text(payload.prompt), typed: isTyped(payload) }
     case 'Stop': {
       const backgroundTasks = Array.isArray(payload.background_tasks) ? payload.background_tasks.length : 0
       return {
@@ -66,4 +73,11 @@ function resultOf(response: unknown): ToolResult {
     interrupted: interrupted === true,
     background: backgroundTaskId !== undefined,
   }
+}
+
+/** The client often leaves `source` out, even for a turn that it or a plugin began. */
+function isTyped(payload: Payload): boolean {
+  const prompt = text(payload.prompt)
+  if (prompt.includes(WAKE_HEADING) || prompt.startsWith('<task-notification>')) return false
+  return ['', 'user', 'sdk'].includes(text(payload.source))
 }
