@@ -111,6 +111,18 @@ describe('its data', () => {
     })
   })
 
+  test('a NUL, or half of an emoji, hides nothing and stops nothing', async () => {
+    const s = scratch()
+    writeJournal(s.locations, [
+      { subject: `a${'😀'.repeat(3000)}` },
+      { subject: 'echo \ud83d 😀' },
+      { subject: 'ls\0; pwd' },
+    ])
+    const shown = ['ls\\u0000; pwd', 'echo \ufffd 😀', expect.stringContaining('😀\ufffd\n…')]
+    expect(subjects(await api((await startDashboard(s)).url, 'decisions'))).toEqual(shown)
+    expect(subjects({ decisions: await s.json('log') }).reverse()).toEqual(shown)
+  })
+
   test('it follows a journal that grows, is trimmed, and begins anew', async () => {
     const s = scratch()
     const numbered = (name, length) => Array.from({ length }, (_, n) => ({ subject: `${name} ${n}` }))

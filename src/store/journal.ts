@@ -86,7 +86,7 @@ export class Journal {
     this.#timer = undefined
     if (this.#entries.size + this.#outcomes.size === 0) return
     try {
-      const rows = [...this.#entries.values()].map((entry) => COLUMNS.map((column) => entry[column]))
+      const rows = [...this.#entries.values()].map((entry) => COLUMNS.map((column) => readable(entry[column])))
       this.#open ??= this.#connect()
       this.#open.write(JSON.stringify(rows), JSON.stringify([...this.#outcomes]))
       this.#entries.clear()
@@ -136,6 +136,11 @@ export class Journal {
   #reportCorruption(aside: string): void {
     this.#options.log(`The journal was corrupt. It is kept as ${aside}, and a new one is begun.`)
   }
+}
+
+/** Read back, text ends at a NUL, and half of a surrogate pair, which cutting can leave, aborts the process. */
+function readable<T>(value: T): T | string {
+  return typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\ufffd').replaceAll('\0', '\\u0000') : value
 }
 
 /** Text is masked before it is cut, since half of a secret is not recognised as one. */
