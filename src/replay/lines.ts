@@ -3,7 +3,6 @@ import { closeSync, openSync, readSync } from 'node:fs'
 /** Several times what a model can write in one answer. A longer line is a picture or a tool's output. */
 export const MAX_LINE_BYTES = 4 * 1024 * 1024
 const NEWLINE = 0x0a
-const BYTE_ORDER_MARK = Buffer.from('\uFEFF')
 
 /** Reads files line by line through one buffer, so that memory does not depend on what they hold. */
 export class LineReader {
@@ -35,7 +34,7 @@ export class LineReader {
       const filled = buffer.subarray(0, kept + count)
       let start = 0
       for (let end = filled.indexOf(NEWLINE, kept); end >= 0; end = filled.indexOf(NEWLINE, start)) {
-        if (!isSkipping) yield withoutMark(filled.subarray(start, end))
+        if (!isSkipping) yield filled.subarray(start, end)
         isSkipping = false
         start = end + 1
       }
@@ -45,7 +44,7 @@ export class LineReader {
       }
       kept = isSkipping ? 0 : filled.copy(buffer, 0, start)
     }
-    if (kept > 0) yield withoutMark(buffer.subarray(0, kept))
+    if (kept > 0) yield buffer.subarray(0, kept)
   }
 
   #fill(file: number, offset: number): number {
@@ -54,9 +53,4 @@ export class LineReader {
     this.#onRead(this.bytesRead)
     return count
   }
-}
-
-function withoutMark(line: Buffer): Buffer {
-  const isMarked = BYTE_ORDER_MARK.every((byte, at) => line[at] === byte)
-  return isMarked ? line.subarray(BYTE_ORDER_MARK.length) : line
 }

@@ -30,17 +30,18 @@ export type TranscriptRecord = z.infer<typeof record>
 
 const TELLING_ATTACHMENTS = ['environment', 'plan_mode', 'plan_mode_exit']
 
-/** One line as a record. Most lines say nothing of calls, modes or folders, and are `idle`. */
+/** One line as a record. Trimming takes a byte-order mark too. Most lines say nothing of calls, modes or folders, and are `idle`. */
 export function parseLine(line: Buffer): TranscriptRecord | 'idle' | 'damaged' {
-  const text = line.toString()
-  let json: Record<string, unknown>
+  const text = line.toString().trim()
+  if (text === '') return 'idle'
+  // Failing to parse is slow, which would tell in a file of some other kind.
+  if (!text.startsWith('{') || !text.endsWith('}')) return 'damaged'
   try {
-    json = JSON.parse(text)
+    const json = JSON.parse(text) as TranscriptRecord
+    return isTelling(json) ? record.parse(json) : 'idle'
   } catch {
-    return text.trim() === '' ? 'idle' : 'damaged'
+    return 'damaged'
   }
-  if (typeof json !== 'object' || json === null || Array.isArray(json)) return 'damaged'
-  return isTelling(json as TranscriptRecord) ? (record.safeParse(json).data ?? 'damaged') : 'idle'
 }
 
 function isTelling({ type, permissionMode, attachment }: TranscriptRecord): boolean {
