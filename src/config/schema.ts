@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { crew } from './sections/crew.ts'
 import { daemon } from './sections/daemon.ts'
+import { finish } from './sections/finish.ts'
 import { jev } from './sections/jev.ts'
 import { room } from './sections/room.ts'
 import { router } from './sections/router.ts'
@@ -11,6 +12,7 @@ import { workers } from './sections/workers.ts'
 export const configSchema = z.strictObject({
   crew,
   daemon,
+  finish,
   jev,
   room,
   router,

@@ -1,4 +1,5 @@
 import { createCrew } from '../crew/feature.ts'
+import { createFinishCheck } from '../finish/feature.ts'
 import { createJev } from '../jev/feature.ts'
 import { createRoom } from '../room/feature.ts'
 import type { Feature, Runtime } from '../runtime/feature.ts'
@@ -8,5 +9,5 @@ import { createWorkers } from '../workers/feature.ts'
 export function createFeatures(runtime: Runtime): Feature[] {
   const jev = createJev(runtime)
   const workers = createWorkers(runtime)
-  return [jev, createRoom(runtime, jev), workers, createCrew(runtime)]
+  return [jev, createRoom(runtime, jev), createFinishCheck(runtime, jev.judge), workers, createCrew(runtime)]
 }

@@ -6,7 +6,7 @@ import { type CommandInfo, type EventName, type FileInfo, HookPriority } from '.
 import { DEFAULT_TIMEOUT_MS, type Raised } from './executor.ts'
 import type { Registration } from './registry.ts'
 
-const EDIT_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
+export const EDIT_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
 const AFTER_CALL: HostEvent[] = ['PostToolUse', 'PostToolUseFailure']
 
 /** The host events behind each of Gaffer's own. The router's and the workers' events have none. */

@@ -1,0 +1,38 @@
+import { stripVTControlCharacters } from 'node:util'
+import { COMPILERS_AND_LINTERS, DIAGNOSTICS, type Runner, TEST_RUNNERS } from './runners.ts'
+
+/** What a check's own output says of it. */
+export interface Reading {
+  outcome: keyof Runner
+  /** The line that says so. */
+  line: string
+  /** Whether a test runner said it. */
+  ofTests: boolean
+}
+
+const LONGEST_SUMMARY = 300
+
+/** The first that any line matches decides: a failure beats a pass, and a compiler's pass is no test's. */
+const PRECEDENCE = (
+  [
+    [TEST_RUNNERS, 'failed'],
+    [COMPILERS_AND_LINTERS, 'failed'],
+    [TEST_RUNNERS, 'passed'],
+    [DIAGNOSTICS, 'failed'],
+    [TEST_RUNNERS, 'empty'],
+    [COMPILERS_AND_LINTERS, 'passed'],
+  ] as const
+).map(([runners, outcome]) => {
+  const sources = Object.values(runners).flatMap((runner) => runner[outcome]?.source ?? [])
+  return { outcome, ofTests: runners === TEST_RUNNERS, pattern: new RegExp(sources.join('|')) }
+})
+
+/** Agents pipe most checks through `tail`, which hides their exit status. */
+export function readOutput(output: string): Reading | undefined {
+  const lines = output.split(/[\r\n]+/).map((line) => stripVTControlCharacters(line.slice(0, LONGEST_SUMMARY)).trim())
+  for (const { outcome, ofTests, pattern } of PRECEDENCE) {
+    const line = lines.findLast((line) => pattern.test(line))
+    if (line) return { outcome, line, ofTests }
+  }
+  return undefined
+}

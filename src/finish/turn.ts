@@ -1,0 +1,79 @@
+import { relative, resolve } from 'node:path'
+import { include, remember } from '../core/bounded.ts'
+import { clip } from '../core/text.ts'
+import type { HookContext } from '../hooks/events.ts'
+import { realFolder } from '../system/facts.ts'
+import { type Check, checkOf, hasEffect } from './checks.ts'
+
+const MAX_FILES = 200
+const MAX_CHECKS = 20
+const MAX_COMMAND_LENGTH = 500
+/** Where agents put a check's output, and what tools keep for themselves. */
+const NOT_WORK = /\.(?:log|out|tmp)$|(?:^|\/)(?:\.git|node_modules|__pycache__)(?:\/|$)/
+const PROSE = /\.(?:md|mdx|txt|rst|adoc)$/i
+
+export interface TurnCheck extends Check {
+  /** Code has changed since. */
+  stale: boolean
+}
+
+/** The evidence of one turn, from the main agent and its subagents alike. */
+export class Turn {
+  readonly startedAt = Date.now()
+  readonly root: string
+  /** Relative to the project. */
+  readonly files = new Set<string>()
+  interrupted = false
+  /** A program ran whose effects the guard does not know: ever, and since code last changed. */
+  ranUnknown = false
+  ranUnknownSinceChange = false
+  readonly #checks = new Map<string, TurnCheck>()
+
+  constructor(root: string) {
+    this.root = realFolder(root)
+  }
+
+  /** The latest run of each command, oldest first. */
+  get checks(): TurnCheck[] {
+    return [...this.#checks.values()]
+  }
+
+  get changedCode(): boolean {
+    return [...this.files].some((file) => !PROSE.test(file))
+  }
+
+  note({ tool, result, judgement, cwd = this.root }: HookContext<'PostToolUse' | 'PostToolUseFailure'>): void {
+    this.interrupted ||= result.interrupted === true
+    if (tool.name !== 'Bash') {
+      const path = String(tool.input.file_path ?? tool.input.notebook_path)
+      if (result.ok) this.#change([realFolder(resolve(cwd, path))])
+      return
+    }
+
+    const parts = judgement?.parts ?? []
+    const command = String(tool.input.command)
+    const check = checkOf(command, parts, result)
+    const byTasks = parts.filter((part) => hasEffect([part], 'task')).flatMap(({ effects }) => effects)
+    const isOutput = (path: string): boolean => byTasks.some((effect) => 'path' in effect && effect.path === path)
+    this.#change((judgement?.changes ?? []).filter((path) => !isOutput(path)))
+    if (check) {
+      const short = clip(command, MAX_COMMAND_LENGTH)
+      remember(this.#checks, short, { ...check, command: short, stale: false }, MAX_CHECKS)
+    } else if (!judgement || hasEffect(parts, 'run', 'unknown')) {
+      this.ranUnknown = true
+      this.ranUnknownSinceChange = true
+    }
+  }
+
+  #change(paths: readonly string[]): void {
+    const files = paths.map((path) => relative(this.root, path)).filter(isWork)
+    include(this.files, files, MAX_FILES)
+    if (files.every((file) => PROSE.test(file))) return
+    this.ranUnknownSinceChange = false
+    for (const check of this.#checks.values()) check.stale = true
+  }
+}
+
+export function isWork(file: string): boolean {
+  return file !== '' && !/^\.\.(?:\/|$)/.test(file) && !NOT_WORK.test(file)
+}
