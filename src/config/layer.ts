@@ -17,7 +17,7 @@ export interface Layer {
   sections: Table
   rules: Rule[]
   problems: string[]
-  /** The sections that hold a mistake. */
+  /** The sections that are not as the user meant them. */
   faulty: readonly string[] | 'all'
   /** The file and line of a section. */
   originOf(section: string): string
@@ -86,7 +86,7 @@ export function mend(broken: Layer, lastGood: Layer): Layer {
     if (broken.faulty !== 'all' && !broken.faulty.includes(name)) continue
     sections[name] = isTable(section) ? section : union(sections[name] as Table[] | undefined, section as Table[])
   }
-  return { ...broken, sections, rules: union(broken.rules, lastGood.rules) }
+  return { ...broken, sections, faulty: [], rules: union(broken.rules, lastGood.rules) }
 }
 
 function union<T extends object>(now: T[] = [], before: T[]): T[] {

@@ -11,32 +11,38 @@ const TOKEN = /"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\])*"
  * A key that isn't there gets the line of the nearest table that is.
  */
 export function indexLines(text: string): (path: KeyPath) => number {
-  const lines = new Map<string, number>()
-  const entries = new Map<string, number>()
-  const note = (path: KeyPath, line: number): void => {
-    for (const prefix of prefixesOf(path)) if (!lines.has(prefix)) lines.set(prefix, line)
+  const root: Place = { line: 1, children: new Map() }
+  let table = root
+  for (const { key, header, line, inlineTables } of statementsOf(text)) {
+    // A header that leads through a list of tables means its latest entry.
+    const step = (place: Place, name: string): Place => enter(place.latest ?? place, name, line)
+    const place = key.reduce(step, header ? root : table)
+    if (header === 'list') place.latest = enter(place, place.children.size, line)
+    if (header) table = place
+    for (const [entry, entryLine] of inlineTables.entries()) enter(place, entry, entryLine)
   }
 
-  let table: PropertyKey[] = []
-  for (const { key, header, line, inlineTables } of statementsOf(text)) {
-    if (header) {
-      table = []
-      for (const [at, name] of key.entries()) {
-        const list = JSON.stringify([...table, name])
-        if (header === 'list' && at === key.length - 1) entries.set(list, (entries.get(list) ?? -1) + 1)
-        const entry = entries.get(list)
-        table.push(...(entry === undefined ? [name] : [name, entry]))
-      }
+  return (path) => {
+    let place = root
+    for (const key of path) {
+      const child = place.children.get(key)
+      if (!child) break
+      place = child
     }
-    const path = header ? table : [...table, ...key]
-    note(path, line)
-    for (const [entry, entryLine] of inlineTables.entries()) note([...path, entry], entryLine)
+    return place.line
   }
-  return (path) => lines.get(prefixesOf(path).findLast((prefix) => lines.has(prefix)) ?? '') ?? 1
 }
 
-function prefixesOf(path: KeyPath): string[] {
-  return path.map((_, at) => JSON.stringify(path.slice(0, at + 1)))
+interface Place {
+  line: number
+  children: Map<PropertyKey, Place>
+  latest?: Place
+}
+
+function enter(parent: Place, key: PropertyKey, line: number): Place {
+  const place = parent.children.get(key) ?? { line, children: new Map() }
+  parent.children.set(key, place)
+  return place
 }
 
 interface Statement {
@@ -67,7 +73,8 @@ function statementsOf(text: string): Statement[] {
   return statements
 }
 
-function keysOf(value: unknown): string[] {
-  const [entry] = isTable(value) ? Object.entries(value) : []
-  return entry ? [entry[0], ...keysOf(entry[1])] : []
+function keysOf(parsed: unknown): string[] {
+  const keys: string[] = []
+  for (let value = parsed; isTable(value); value = Object.values(value)[0]) keys.push(...Object.keys(value))
+  return keys
 }

@@ -18,7 +18,7 @@ export type LastGood = Map<string, Layer>
 /** The user's settings, with those of the project at `root` laid over them. It never throws. */
 export function loadSettings(locations: Locations, root?: string, lastGood: LastGood = new Map()): Settings {
   const sources = new Sources()
-  const user = readLayer(join(locations.config, CONFIG_FILE), sources, lastGood)
+  const user = spendNothingIfUnsure(readLayer(join(locations.config, CONFIG_FILE), sources, lastGood))
   const userHooks = findUserHooks(join(locations.config, 'hooks'), sources)
   const hasProject = root !== undefined && realPathOf(projectFolder(root)) !== realPathOf(locations.config)
   const project = hasProject ? readProject(locations, root, sources, lastGood) : undefined
@@ -57,6 +57,12 @@ function readLayer(path: string, sources: Sources, lastGood: LastGood, pinned?: 
   if (layer.problems.length === 0) lastGood.set(path, layer)
   else if (before) return mend(layer, before)
   return layer
+}
+
+/** The default cap may be higher than the one that can't be read. */
+function spendNothingIfUnsure(layer: Layer): Layer {
+  if (layer.faulty !== 'all' && !layer.faulty.includes('jev')) return layer
+  return { ...layer, sections: layOver(layer.sections, { jev: { daily_usd: 0 } }) }
 }
 
 interface Project {

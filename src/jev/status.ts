@@ -34,7 +34,7 @@ export function troubleOf({ settings }: Runtime, account: Account, spend: Spend)
   if (!login) return undefined
   const { daily_usd } = settings.for().config.jev
   if (spend.total() >= daily_usd) {
-    const fix = 'Raise `jev.daily_usd` in config.toml, or wait for tomorrow.'
+    const fix = 'Check `jev.daily_usd` in config.toml, or wait for tomorrow.'
     return { label: 'Jev: daily cap spent', problem: `Jev is off, because ${capReached(daily_usd)}.`, fix }
   }
   const { outage } = login.health

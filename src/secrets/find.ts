@@ -12,8 +12,15 @@ interface Detector {
   pattern: RegExp
 }
 
-/** A quote may be escaped, as in JSON inside a shell string. */
-const VALUE = String.raw`(?:\\"([^"\\\n]+)|"((?:[^"\\\n]|\\.){1,4096})|'([^'\n]+)|([^\s"'\\;&|<>(){}[\],=${'`'}][^\s"'\\;&|<>${'`'}]*))`
+const VALUE_FORMS = [
+  // As in JSON inside a shell string.
+  /\\"([^"\\\n]+)/,
+  // A quote that a space follows is a closing one: `grep "password:" src`.
+  /"(?! )((?:[^"\\\n]|\\.){1,4096})/,
+  /'(?! )([^'\n]+)/,
+  /([^\s"'\\;&|<>`(){}[\],=][^\s"'\\;&|<>`]*)/,
+]
+const VALUE = `(?:${VALUE_FORMS.map(({ source }) => source).join('|')})`
 const NAME = SECRET_NAME.source
 /** Bounded, so that a line of many such programs is still read in linear time. */
 const SAME_COMMAND = String.raw`\b[^\n;&|]{0,300}?\s`

@@ -21,4 +21,4 @@ export const TOKEN_SHAPES: Record<string, RegExp> = {
 
 /** The end of a name whose value is a secret: `DB_PASSWORD`, `apiKey`, `--client-secret`, `X-Auth-Token`. */
 export const SECRET_NAME =
-  /(?:pass(?:word|wd|phrase)|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|license|master|account|auth|app|service|role)[_-]?key(?:[_-]?(?:base|data))?|[_-](?:pass|pwd|pat|auth))s?/i
+  /(?:pass(?:word|wd|phrase)|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|license|master|account|auth|app|service|role)[_-]?key(?:[_-]?(?:base|data))?|[_-](?:pass|pwd|pat|auth))/i

@@ -144,6 +144,7 @@ it('sends the real client back to a failing test that a pipe hid, once', async (
   s.write('package.json', { scripts: { test: 'node --test' } })
   s.write('sum.test.cjs', "require('node:test')('sum', () => require('assert').equal(require('./sum.cjs'), 4))")
   s.commit()
+  await s.startDaemon()
   const { model } = await runClaude(s, {
     mode: 'acceptEdits',
     settings: { permissions: { allow: ['Bash'] } },
