@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
+import { CrewWindow } from './support/crew.ts'
 import { CHROMIUM, launchChromium, startDashboard } from './support/dashboard.ts'
 import { scratch } from './support/fixtures.ts'
 import { startJevServer } from './support/jev-server.ts'
@@ -151,6 +152,22 @@ describe.skipIf(isSkipped)('in Chromium', async () => {
     const { textOf } = await open(s, '#jev')
     await textOf('.stats').toMatch(/Calls today\s+1/)
     await textOf('[aria-label="Spend today"]').toMatch(/guard\s+1\s+\$0\.0/)
+  })
+
+  test("the crew's windows, tasks and locks are shown, and its direct messages never reach the page", async () => {
+    const s = scratch()
+    await s.startDaemon()
+    const [first, second] = [await CrewWindow.open(s), await CrewWindow.open(s)]
+    await first.tool('create_task', { key: 'tax', title: MARKUP })
+    await second.tool('claim_task', { key: 'tax' })
+    await first.tool('acquire_lock', { path: 'src/cart.ts', reason: 'Refactoring' })
+    await first.tool('post_message', { to: second.address, body: 'between the two of us' })
+    const { page, textOf, overflows } = await open(s, '#crew', NARROW)
+    for (const { address } of [first, second]) await textOf('[aria-label=Windows]').toContain(address)
+    await textOf('[aria-label=Tasks] td').toMatch(new RegExp(`^claimed\\s+<img.*tax\\s+${second.address}$`, 's'))
+    await textOf('[aria-label=Locks]').toMatch(/src\/cart\.ts\s+Refactoring/)
+    expect(await page.evaluate(async () => (await fetch('api/now')).text())).not.toContain('two of us')
+    expect(await overflows()).toBe(false)
   })
 
   test("a worker's findings open to their files and lines", async () => {

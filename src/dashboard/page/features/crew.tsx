@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
 import { printable } from '../../../core/text.ts'
 import type { LockView } from '../../../crew/bus/locks.ts'
-import type { Digest, WindowView } from '../../../crew/bus/presence.ts'
+import type { WindowView } from '../../../crew/bus/presence.ts'
 import type { TaskStatus, TaskSummary } from '../../../crew/bus/task-views.ts'
-import type { FeatureStatus } from '../../../runtime/feature.ts'
+import type { CrewStatus } from '../../../crew/machine/status.ts'
 import { count, counted, duration, projectName, since } from '../format.ts'
 import { Badge, Blank, Card, type Column, Table, type Tone } from '../parts.tsx'
 import type { FeatureProps } from './feature.ts'
@@ -32,7 +32,7 @@ const LOCKS: Column<LockView>[] = [
 ]
 
 export function CrewView({ report }: FeatureProps): VNode {
-  const { windows, tasks, unfinished_tasks, locks } = report as FeatureStatus & Digest
+  const { windows, tasks, unfinished_tasks, locks } = report as CrewStatus
   if (windows.length + tasks.length + locks.length === 0) {
     return (
       <Blank title="No crew yet">
