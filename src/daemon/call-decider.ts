@@ -75,6 +75,7 @@ export class CallDecider {
       heldMs: call.held && performance.now() - call.held.since,
     })
     call.held = undefined
+    if (event.tool.name === 'Bash') call.answered = { command: event.tool.input.command, cwd: event.cwd, reply }
     // Not every host reports a refusal, and features must hear of it to let go of the call.
     if (reply.verdict === 'deny') this.#observer.observe(window, { ...event, name: 'PermissionDenied' })
     return reply

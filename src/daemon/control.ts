@@ -17,8 +17,8 @@ const POLL_MS = 4
 const RELAUNCH_AFTER_MS = 200
 
 /** Resolves once a daemon at least as new as this build answers, starting one if need be. */
-export async function ensureDaemon(locations: Locations): Promise<Greeting> {
-  const deadline = Date.now() + START_WITHIN_MS
+export async function ensureDaemon(locations: Locations, withinMs = START_WITHIN_MS): Promise<Greeting> {
+  const deadline = Date.now() + withinMs
   let launchAt = 0
   let crashed = false
   while (Date.now() < deadline && !crashed) {

@@ -1,8 +1,9 @@
 import type { AgentEvent } from '../core/events.ts'
+import { wantsCall } from '../core/subscription.ts'
 import type { Opinion } from '../hooks/executor.ts'
 import { newDecisionId } from '../runtime/answers.ts'
 import type { Runtime } from '../runtime/feature.ts'
-import { type EventsRequest, type Reply, WATCH_MS, type WatchReply, type WatchRequest } from '../runtime/wire.ts'
+import { type EventsRequest, type Reply, type Snapshot, WATCH_MS, type WatchReply, type WatchRequest } from '../runtime/wire.ts'
 import type { Journal } from '../store/journal.ts'
 import { CallDecider } from './call-decider.ts'
 import { Observer } from './observer.ts'
@@ -48,9 +49,13 @@ export class Pipeline {
     }
     if (!decide) return undefined
 
+    const { event, judged, ifAwaited, repeated } = decide
+    if (ifAwaited && !isAwaited(snapshot, window, event)) return void this.#observer.observe(window, event)
+
     await window.observing
-    const { event, judged } = decide
     if (event.name !== 'PreToolUse') return this.#decide(window, event, signal)
+    const earlier = repeated ? window.replyTo(event) : undefined
+    if (earlier) return earlier
     const current = judged?.stamp === snapshot.stamp ? judged.judgement : undefined
     return this.#calls.decide({ window, event, snapshot, judged: current, signal })
   }
@@ -88,6 +93,12 @@ export class Pipeline {
     // Context at Stop continues the turn in some hosts, which would get round the count.
     return event.name === 'Stop' && opinion.verdict === 'pass' ? { ...decision, context: undefined } : decision
   }
+}
+
+function isAwaited({ subscriptions }: Snapshot, window: Window, event: AgentEvent): boolean {
+  const tool = 'tool' in event ? event.tool : undefined
+  const traits = tool && window.calls.get(tool.id)?.judgement.traits
+  return subscriptions.some((each) => each.event === event.name && each.awaited && wantsCall(each, tool?.name, traits))
 }
 
 const SPENT: Opinion = standAside(`The turn has been held ${MAX_STOP_BLOCKS} times, so it ends.`)

@@ -1,10 +1,10 @@
 import { remember } from '../core/bounded.ts'
-import type { Conversation, Host } from '../core/events.ts'
+import type { AgentEvent, Conversation, Host } from '../core/events.ts'
 import type { Judgement } from '../guard/judgement.ts'
 import type { Execution } from '../hooks/executor.ts'
 import type { Surroundings } from '../hooks/raise.ts'
 import type { LiveConversation } from '../runtime/feature.ts'
-import type { Notice, Report } from '../runtime/wire.ts'
+import type { Notice, Reply, Report } from '../runtime/wire.ts'
 
 /** A judged tool call whose end is not known yet. */
 export interface OpenCall {
@@ -13,6 +13,8 @@ export interface OpenCall {
   judgement: Judgement
   /** While it waits for room: what was said of it, since when it waits, and how long it took to judge. */
   held?: { execution: Execution; since: number; ms: number }
+  /** The daemon's answer about a command, with the command as it will run. */
+  answered?: { command: unknown; cwd: string; reply: Reply }
 }
 
 const MAX_OPEN_CALLS = 64
@@ -56,6 +58,13 @@ export class Window implements LiveConversation {
 
   openCall(toolCallId: string, call: OpenCall): void {
     remember(this.calls, toolCallId, call, MAX_OPEN_CALLS)
+  }
+
+  /** What was answered about this very command, if it is still under way. */
+  replyTo({ tool, cwd }: AgentEvent<'PreToolUse'>): Reply | undefined {
+    const answers = [...this.calls.values()].flatMap(({ answered }) => answered ?? [])
+    const earlier = answers.findLast((answer) => answer.command === tool.input.command && answer.cwd === cwd)
+    return earlier && { ...earlier.reply, context: undefined, input: undefined }
   }
 
   /** True also in the instant between an answer and the adapter's next request. */

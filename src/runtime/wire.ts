@@ -40,6 +40,10 @@ export interface EventsRequest {
     event: AgentEvent
     /** The adapter's own judgement, used if the snapshot it was made from is current. */
     judged?: { judgement: Judgement; stamp: string }
+    /** For an adapter that holds no snapshot: unless a handler must be waited for, the event is only observed. */
+    ifAwaited?: boolean
+    /** The host asks again, under another id, about a command that is under way. Its earlier answer stands. */
+    repeated?: boolean
   }
 }
 
