@@ -1,5 +1,6 @@
-import { Command, Option } from 'commander'
+import { Argument, Command, Option } from 'commander'
 import { BUILD } from '../core/build.ts'
+import { HOSTS } from '../core/events.ts'
 import { messageOf, printable } from '../core/text.ts'
 import { VERDICTS } from '../core/verdict.ts'
 import { describeCrew } from './crew/commands.ts'
@@ -18,6 +19,32 @@ function describeCommands(): Command {
     .allowUnknownOption()
     .passThroughOptions()
     .action(async (args) => (await import('./claude.ts')).claude(args))
+
+  reporting(program, 'install', 'wire Gaffer into your coding agents')
+    .addArgument(new Argument('[host]', 'every one that is found when left out').choices(HOSTS))
+    .option('--dry-run', 'show the changes, and make none')
+    .option('--hooks', 'Claude Code: use settings hooks, where mods are not to be had')
+    .option('--no-hooks', 'Claude Code: use the mod')
+    .option('--auto-approve', "allow commands out of Codex's sandbox, and whatever Antigravity's mode")
+    .option('--no-auto-approve', 'take that back')
+    .action(async (host, options) => (await import('./install.ts')).install(host, options))
+
+  reporting(program, 'uninstall', 'take out what `gaffer install` added')
+    .addArgument(new Argument('[host]', 'all of them when left out').choices(HOSTS))
+    .option('--dry-run', 'show the changes, and make none')
+    .action(async (host, options) => (await import('./uninstall.ts')).uninstall(host, options))
+
+  reporting(program, 'doctor', 'find what is broken, and say how to fix it').action(async (options) =>
+    (await import('./doctor.ts')).doctor(options),
+  )
+
+  // Here for its help alone: the entry point runs it.
+  program
+    .command('hook')
+    .description("answer one of a host's hook events, with its payload on stdin")
+    .addOption(new Option('--host <host>', 'whose payload it is').choices(HOSTS))
+    .option('--event <event>', "the host's own name for the event")
+    .option('--auto-approve', 'as for `gaffer install`')
 
   reporting(program, 'log', 'list recent decisions')
     .option('-n, --limit <count>', 'how many', parseCount, 20)

@@ -33,6 +33,11 @@ export function locate(env: Environment): Locations {
   return { home: env.HOME, config, state, socketFolder, socket: `${socketFolder}/${SOCKET_NAME}` }
 }
 
+/** `gaffer install` links the Node that ran it here, since a host started from a desktop may have none on PATH. */
+export function nodeLinkPath(locations: Locations): string {
+  return `${locations.state}/bin/node`
+}
+
 export function snapshotPath(locations: Locations, root: string): string {
   return `${locations.state}/snapshots/${shortHash(root)}.json`
 }

@@ -3,7 +3,14 @@ import { wantsCall } from '../core/subscription.ts'
 import type { Opinion } from '../hooks/executor.ts'
 import { newDecisionId } from '../runtime/answers.ts'
 import type { Runtime } from '../runtime/feature.ts'
-import { type EventsRequest, type Reply, type Snapshot, WATCH_MS, type WatchReply, type WatchRequest } from '../runtime/wire.ts'
+import {
+  type EventsRequest,
+  type Reply,
+  type Snapshot,
+  WATCH_MS,
+  type WatchReply,
+  type WatchRequest,
+} from '../runtime/wire.ts'
 import type { Journal } from '../store/journal.ts'
 import { CallDecider } from './call-decider.ts'
 import { Observer } from './observer.ts'

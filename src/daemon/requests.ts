@@ -74,7 +74,14 @@ export const eventsRequest: z.ZodMiniType<EventsRequest> = z.object({
       z.object({ seq: z.int(), at: z.int(), event, decided: z.optional(z.object({ id: name, decision, judgement })) }),
     ),
   ),
-  decide: z.optional(z.object({ event, judged: z.optional(z.object({ judgement, stamp: z.string() })), ifAwaited: z.optional(z.boolean()), repeated: z.optional(z.boolean()) })),
+  decide: z.optional(
+    z.object({
+      event,
+      judged: z.optional(z.object({ judgement, stamp: z.string() })),
+      ifAwaited: z.optional(z.boolean()),
+      repeated: z.optional(z.boolean()),
+    }),
+  ),
 })
 
 export const watchRequest: z.ZodMiniType<WatchRequest> = z.object({ conversation, stamp: z.optional(z.string()) })

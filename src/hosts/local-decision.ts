@@ -2,7 +2,18 @@ import type { AgentEvent, Conversation } from '../core/events.ts'
 import { type Subscription, wantsCall } from '../core/subscription.ts'
 import type { Judgement } from '../guard/judgement.ts'
 import { GAFFER, GUARD, isUnwatched, lineOf, newDecisionId, refusalLine, withheld } from '../runtime/answers.ts'
-import { MAX_DECIDE_MS, type Reply, type Snapshot } from '../runtime/wire.ts'
+import { MAX_DECIDE_MS, type Reply, SNAPSHOT_FORMAT, type Snapshot } from '../runtime/wire.ts'
+
+/** A saved snapshot, if it is whole and of this format. */
+export function parseSnapshot(text: string | undefined): Snapshot | undefined {
+  try {
+    const saved: Snapshot = JSON.parse(text ?? '')
+    const isWhole = [saved.rules, saved.subscriptions, saved.problems, saved.sources].every(Array.isArray)
+    return saved.format === SNAPSHOT_FORMAT && isWhole ? saved : undefined
+  } catch {
+    return undefined
+  }
+}
 
 /** The handlers in the daemon that want this event. */
 export function listenersOf(snapshot: Snapshot | undefined, event: AgentEvent, judgement?: Judgement): Subscription[] {

@@ -7,14 +7,9 @@ import {
   WAKE_HEADING,
 } from '../../core/events.ts'
 import { clip } from '../../core/text.ts'
-
-/** A settings hook's input, of which nothing is taken on trust. */
-export type Payload = Readonly<Record<string, unknown>>
+import { fields, type Payload, text } from '../payload.ts'
 
 const MAX_OUTPUT_CHARS = 32_000
-
-const text = (value: unknown): string => (typeof value === 'string' ? value : '')
-const fields = (value: unknown): Record<string, unknown> => (typeof value === 'object' && value ? { ...value } : {})
 
 /** One of Claude Code's hook inputs as an event. The mod and the settings hooks get the same ones. */
 export function toEvent(name: HostEvent, payload: Payload): AgentEvent {

@@ -5,21 +5,9 @@ import { printable } from '../../../core/text.ts'
 import { MAX_CREATED } from '../../../guard/judgement.ts'
 import type { Reply } from '../../../runtime/wire.ts'
 import { listenersOf, patienceFor } from '../../local-decision.ts'
+import { TAKES_CONTEXT } from '../render.ts'
 import type { Client } from './client.ts'
 import type { Session } from './session.ts'
-
-/** The events at which the client reads text for the model. */
-const TAKES_CONTEXT: readonly HostEvent[] = [
-  'UserPromptSubmit',
-  'UserPromptExpansion',
-  'SessionStart',
-  'Setup',
-  'PostModelSwitch',
-  'SubagentStart',
-  'PostToolUse',
-  'PostToolUseFailure',
-  'PostToolBatch',
-]
 
 /** Passes on any event but PreToolUse. It resolves with the daemon's answer only where a handler must be waited for. */
 export async function forward(client: Client, session: Session, event: AgentEvent): Promise<Reply | undefined> {

@@ -101,7 +101,7 @@ export class Link {
 
   async #launch(signal: AbortSignal): Promise<void> {
     if (signal.aborted || this.isUp) return
-    await startDaemon(this.#client)
+    await startDaemon(this.#client, this.#locations)
     await this.#greet(signal)
   }
 

@@ -1,16 +1,11 @@
 import { type Locations, snapshotPath } from '../../../core/locations.ts'
-import { SNAPSHOT_FORMAT, type Snapshot } from '../../../runtime/wire.ts'
+import type { Snapshot } from '../../../runtime/wire.ts'
+import { parseSnapshot } from '../../local-decision.ts'
 import type { Client } from './client.ts'
 
-/** The snapshot that the daemon last compiled for a project, if it is whole and of this format. */
+/** The snapshot that the daemon last compiled for a project. */
 export async function readSnapshot(client: Client, locations: Locations, root: string): Promise<Snapshot | undefined> {
-  try {
-    const saved: Snapshot = JSON.parse((await client.facts.read(snapshotPath(locations, root))) ?? '')
-    const isWhole = [saved.rules, saved.subscriptions, saved.problems, saved.sources].every(Array.isArray)
-    return saved.format === SNAPSHOT_FORMAT && isWhole ? saved : undefined
-  } catch {
-    return undefined
-  }
+  return parseSnapshot(await client.facts.read(snapshotPath(locations, root)))
 }
 
 /** Whether the files that a snapshot was compiled from are still as they were. */

@@ -1,16 +1,10 @@
 import { BUILD } from '../../../core/build.ts'
-import type { Locations } from '../../../core/locations.ts'
+import { type Locations, nodeLinkPath } from '../../../core/locations.ts'
 import { BUILD_HEADER, GIVING_WAY, MAX_REQUEST_BYTES } from '../../../runtime/wire.ts'
 import type { Client } from './client.ts'
 
 /** The request was at fault. The daemon is well, and the same request would fail again. */
 export class Rejected extends Error {}
-
-/** `launcher.json` beside an installed copy of the plugin, which has left its package behind. */
-interface Launcher {
-  node: string
-  cli: string
-}
 
 const START_WITHIN_MS = 25_000
 const PROBE_WITHIN_MS = 2000
@@ -28,14 +22,11 @@ export async function probe(
 }
 
 /** Resolves once a daemon answers on a socket in a private folder. */
-export async function startDaemon(client: Client): Promise<void> {
-  const installed = await client.facts.read(`${client.pluginRoot}/launcher.json`)
-  const { node, cli }: Launcher = installed
-    ? JSON.parse(installed)
-    : { node: 'node', cli: `${client.pluginRoot}/../dist/gaffer.cjs` }
-  // A version manager may have removed the Node that Gaffer was installed with.
-  const runtime = node.startsWith('/') && (await client.stat(node)) ? node : 'node'
-  const { exitCode, stderr } = await client.run([runtime, cli, 'daemon', 'start'], START_WITHIN_MS)
+export async function startDaemon(client: Client, locations: Locations): Promise<void> {
+  // An installed plugin is a link into its package. The Node that installed it may have been removed since.
+  const [plugin, node] = await Promise.all([client.stat(client.pluginRoot), client.stat(nodeLinkPath(locations))])
+  const cli = `${plugin?.realPath ?? client.pluginRoot}/../dist/gaffer.cjs`
+  const { exitCode, stderr } = await client.run([node?.realPath ?? 'node', cli, 'daemon', 'start'], START_WITHIN_MS)
   if (exitCode !== 0) throw new Error(stderr.trim().replace(/^gaffer: /, ''))
 }
 

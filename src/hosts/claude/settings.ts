@@ -1,0 +1,45 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import type { AgentEvent } from '../../core/events.ts'
+import { readText } from '../../system/files.ts'
+import { fields, list, type Payload, parseFields, text } from '../payload.ts'
+
+const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
+
+export function claudeFolder(home: string, env: NodeJS.ProcessEnv): string {
+  return resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'))
+}
+
+/** The settings that hold in a project, from the weakest. One that can't be read is `undefined`. */
+export function readSettings(home: string, env: NodeJS.ProcessEnv, root: string): (Payload | undefined)[] {
+  const dropIns = join(MANAGED_FOLDER, 'managed-settings.d')
+  const paths = [
+    join(claudeFolder(home, env), 'settings.json'),
+    join(root, '.claude/settings.json'),
+    join(root, '.claude/settings.local.json'),
+    join(claudeFolder(home, env), 'remote-settings.json'),
+    join(MANAGED_FOLDER, 'managed-settings.json'),
+    ...(existsSync(dropIns) ? readdirSync(dropIns) : [])
+      .filter((name) => name.endsWith('.json'))
+      .map((name) => join(dropIns, name)),
+  ]
+  return paths.map((path) => {
+    try {
+      return parseFields(readText(path)?.trim() || '{}')
+    } catch {
+      return undefined
+    }
+  })
+}
+
+type Permissions = Pick<AgentEvent<'PreToolUse'>, 'mode' | 'hostRules'>
+
+/** While a file of the user's rules can't be read, the mode is unknown as far as the guard is told. */
+export function permissionsOf(home: string, env: NodeJS.ProcessEnv, root: string): Permissions {
+  const settings = readSettings(home, env, root)
+  const all = (key: string): string[] => settings.flatMap((each) => list(fields(each?.permissions)[key]).map(text))
+  return {
+    ...(settings.includes(undefined) && { mode: undefined }),
+    hostRules: (['deny', 'ask'] as const).flatMap((behavior) => all(behavior).map((rule) => ({ behavior, rule }))),
+  }
+}

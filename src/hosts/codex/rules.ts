@@ -1,0 +1,66 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import type { HostRule } from '../../core/events.ts'
+import { readText } from '../../system/files.ts'
+
+const EVERY_COMMAND: HostRule = { behavior: 'ask', rule: 'Bash' }
+const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/.source
+const COMMENT = new RegExp(`(${STRING})|#.*`, 'g')
+const CALL = new RegExp(`\\b(\\w+)\\s*\\(((?:${STRING}|[^()"'])*)\\)`, 'g')
+const ARGUMENT = new RegExp(
+  `(?:(\\w+)\\s*=\\s*)?(${STRING}|\\[(?:${STRING}|\\[(?:${STRING}|[^[\\]"'])*\\]|[^[\\]"'])*\\]|\\w+)`,
+  'g',
+)
+
+export function codexFolder(home: string, env: NodeJS.ProcessEnv): string {
+  return resolve(env.CODEX_HOME || join(home, '.codex'))
+}
+
+/** The user's `prompt` and `forbidden` rules, spelled as Claude Code's. */
+export function readRules(home: string, env: NodeJS.ProcessEnv, root: string): HostRule[] {
+  const folders = new Set([codexFolder(home, env), '/etc/codex'])
+  for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) folders.add(join(folder, '.codex'))
+  try {
+    return [...folders]
+      .map((folder) => join(folder, 'rules'))
+      .filter(existsSync)
+      .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
+      .filter((path) => path.endsWith('.rules'))
+      .flatMap((path) => parseRules(readText(path) ?? ''))
+  } catch {
+    return [EVERY_COMMAND]
+  }
+}
+
+/** A rules file is a program in Starlark. Where it is more than calls with literals, it may match any command. */
+export function parseRules(source: string): HostRule[] {
+  const code = source.replace(COMMENT, '$1')
+  if (code.replace(CALL, '').trim()) return [EVERY_COMMAND]
+  return [...code.matchAll(CALL)].flatMap(([, name, args = '']) => (name === 'prefix_rule' ? prefixRules(args) : []))
+}
+
+function prefixRules(args: string): HostRule[] {
+  if (/[^\s,]/.test(args.replace(ARGUMENT, ''))) return [EVERY_COMMAND]
+  const positions = ['pattern', 'decision']
+  const given = new Map([...args.matchAll(ARGUMENT)].map(([, name, value], at) => [name ?? positions[at], value]))
+  const decision = given.get('decision')?.slice(1, -1) ?? 'allow'
+  if (decision === 'allow') return []
+  try {
+    const pattern = given
+      .get('pattern')
+      ?.replaceAll("'", '"')
+      .replace(/,\s*\]/g, ']')
+    const behavior = decision === 'forbidden' ? 'deny' : 'ask'
+    return spellingsOf(JSON.parse(pattern ?? '')).map((prefix) => ({ behavior, rule: `Bash(${prefix.trim()}:*)` }))
+  } catch {
+    return [EVERY_COMMAND]
+  }
+}
+
+/** Each word of a pattern may be a list of choices. */
+function spellingsOf(pattern: (string | string[])[]): string[] {
+  return pattern.reduce<string[]>(
+    (prefixes, word) => prefixes.flatMap((prefix) => [word].flat().map((choice) => `${prefix} ${choice}`)),
+    [''],
+  )
+}
