@@ -1,9 +1,15 @@
+import { existsSync } from 'node:fs'
 import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import type { Locations } from '../../core/locations.ts'
 import { realFolder } from '../../system/facts.ts'
 
-/** False for the home folder, the folders above it, and the temporary folder. `root` is a real path. */
+/**
+ * False for `/`, the home folder and the temporary folder, and for a folder above these unless it is a repository.
+ * `root` is a real path.
+ */
 export function isProjectFolder(root: string, { home }: Locations): boolean {
-  const prefix = root.endsWith('/') ? root : `${root}/`
-  return [home, tmpdir(), '/tmp'].every((folder) => !`${realFolder(folder)}/`.startsWith(prefix))
+  const vast = ['/', home, tmpdir(), '/tmp'].map(realFolder)
+  if (vast.includes(root)) return false
+  return !vast.some((folder) => folder.startsWith(`${root}/`)) || existsSync(join(root, '.git'))
 }

@@ -1,0 +1,185 @@
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, readFileSync, rmSync } from 'node:fs'
+import { getPriority } from 'node:os'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { listProcesses } from '../src/system/process-table.ts'
+import { runClaude } from './support/claude.ts'
+import { scratch } from './support/fixtures.ts'
+import { bash, say } from './support/model.ts'
+import { ROOT } from './support/scratch.ts'
+import { WireWindow } from './support/window.ts'
+import { GITHUB_TOKEN, replay, runWorker } from './support/workers.ts'
+
+const NAMES = ['health', 'audit', 'consolidate', 'reflexion', 'map', 'security', 'ddd', 'progress', 'cache']
+
+/** Turns on the named workers alone, with no delay. Each may be given more lines of its section. */
+function only(s, sections) {
+  const tables = NAMES.map((name) => `[workers.${name}]\nenabled = ${name in sections}\n${sections[name] ?? ''}`)
+  s.configure(['[workers]\nstart_delay_seconds = 0', ...tables].join('\n'))
+}
+
+const statusOf = async (s, name) => (await s.json('workers', 'list')).workers.find((worker) => worker.name === name)
+
+/** Gives all that a window has been told so far. */
+function listen(window) {
+  const notices = []
+  return async () => {
+    notices.push(...(await window.watch()).notices.filter(({ key = 'workers' }) => key === 'workers'))
+    return notices
+  }
+}
+
+describe('the command', () => {
+  test('says that a worker has not run, or had nothing to look at', async () => {
+    const s = scratch()
+    const empty = join(s.home, 'empty')
+    mkdirSync(empty)
+    expect((await s.json('workers', 'list')).workers.map(({ state }) => state)).toEqual(NAMES.map(() => 'not run'))
+    for (const name of NAMES.filter((name) => name !== 'health' && name !== 'cache')) {
+      expect(await runWorker(s, name, '--project', empty)).toMatchObject({ state: 'empty' })
+    }
+  })
+
+  test('scans neither the home folder nor /', async () => {
+    const s = scratch()
+    s.write(join(s.home, 'token.txt'), GITHUB_TOKEN)
+    for (const folder of [s.home, '/']) {
+      const report = await runWorker(s, 'security', '--project', folder)
+      expect(report).toMatchObject({ state: 'empty', summary: expect.stringContaining('not a project') })
+    }
+  })
+
+  test('works from a subfolder, and shows a file name as text', async () => {
+    const s = scratch()
+    s.write('sub/\u001b[2Ja.txt', GITHUB_TOKEN)
+    await s.gaffer(['workers', 'run', 'security'], { cwd: join(s.project, 'sub') })
+    expect((await s.gaffer(['workers', 'show', 'security'])).stdout).toContain('sub/\\u001b[2Ja.txt:1: [masked')
+  })
+
+  test.each([
+    [['run', 'helth'], 'The workers are health, audit'],
+    [['run', 'security', '--dry-run'], '--dry-run is for the cache worker'],
+    [['list', '--project', 'nowhere'], 'There is no folder nowhere'],
+  ])('%j is refused', async (args, message) => {
+    expect(await scratch().gaffer(['workers', ...args])).toMatchObject({ status: 1, stderr: expect.stringContaining(message) })
+  })
+
+  test('health names a heavy process, and alerts at its limit', async () => {
+    const s = scratch()
+    s.configure('[workers.health.warn_at]\nmemory_percent = 0.1')
+    const { data, alerts } = await s.json('workers', 'run', 'health')
+    expect(data.state).toBe('findings')
+    expect(data.processes[0].memory_mb).toBeGreaterThanOrEqual(Math.floor(process.memoryUsage.rss() / 2 ** 21))
+    expect(alerts).toContainEqual(expect.objectContaining({ metric: 'memory_percent', level: 'warning' }))
+  })
+
+  test("the docs' settings are sound", async () => {
+    const s = scratch()
+    const [, toml] = /```toml\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/workers.md'), 'utf8'))
+    s.configure(toml)
+    s.write('src/domain/order.ts', "import '../db/pool'")
+    s.write('src/db/pool.ts')
+    const { stdout, stderr } = await s.gaffer(['workers', 'run', 'ddd'])
+    expect({ stdout, stderr }).toEqual({ stdout: expect.stringContaining('"domain" may not import "db"'), stderr: '' })
+  })
+})
+
+describe('in the daemon', () => {
+  test('windows share one run, hear of a finding once, and see it go', async () => {
+    const s = scratch()
+    only(s, { security: '' })
+    s.write('token.txt', GITHUB_TOKEN)
+    await s.startDaemon()
+    const [first, second] = [listen(new WireWindow(s)), listen(new WireWindow(s))]
+    await Promise.all([first(), second()])
+    const shown = { kind: 'status', key: 'workers', text: '1 possible secret' }
+    await expect.poll(first).toEqual([{ kind: 'log', text: expect.stringContaining('1 possible secret') }, shown])
+    await expect.poll(listen(new WireWindow(s))).toEqual([shown])
+    expect((await statusOf(s, 'security')).runs).toBe(1)
+    expect((await s.json('status')).workers.summary).toBe('1 of 1 have reported on 1 project · 1 possible secret')
+
+    await runWorker(s, 'security', '--baseline')
+    await expect.poll(async () => (await second()).at(-1)).toEqual({ kind: 'status', key: 'workers' })
+  })
+
+  test('an interval repeats a worker while a window is open', async () => {
+    const s = scratch()
+    only(s, { security: 'interval_minutes = 0.001' })
+    await s.startDaemon()
+    const notices = listen(new WireWindow(s))
+    expect(await notices()).toEqual([])
+    await expect.poll(async () => (await statusOf(s, 'security')).state).toBe('ok')
+    s.write('token.txt', GITHUB_TOKEN)
+    await expect.poll(notices).toHaveLength(2)
+  })
+
+  /** Git waits for ever on an ignore file that is a pipe, and the worker waits for git. */
+  async function stuckWorker(s, section = '') {
+    only(s, { security: section })
+    rmSync(join(s.project, '.git/info/exclude'), { force: true })
+    execFileSync('mkfifo', [join(s.project, '.git/info/exclude')])
+    const daemon = await s.startDaemon()
+    const window = new WireWindow(s)
+    await window.watch()
+    return { daemon, window }
+  }
+
+  test('a timeout is a problem in the status', async () => {
+    const s = scratch()
+    await stuckWorker(s, 'timeout_seconds = 0.3')
+    await expect
+      .poll(async () => (await s.call('status')).features.workers.problems)
+      .toMatchObject([{ problem: expect.stringContaining('Timed out after 0.3 s') }])
+  })
+
+  test.each([
+    ['its last window closes', ({ window }) => window.end()],
+    ['the daemon stops', ({ daemon }) => process.kill(daemon, 'SIGTERM')],
+    ['the daemon is killed', ({ daemon }) => process.kill(daemon, 'SIGKILL')],
+  ])('a worker has low priority, delays no verdict, and dies with its children when %s', async (_, end) => {
+    const s = scratch()
+    const running = await stuckWorker(s)
+    const childOf = async (parent) => (await listProcesses()).find(({ ppid }) => ppid === parent)?.pid
+    await expect.poll(() => childOf(running.daemon)).toBeDefined()
+    const worker = await childOf(running.daemon)
+    await expect.poll(() => childOf(worker)).toBeDefined()
+    expect(getPriority(worker)).toBeGreaterThanOrEqual(10)
+    expect((await running.window.command('ls')).verdict).toBe('allow')
+
+    await end(running)
+    await expect.poll(async () => (await listProcesses()).filter(({ group }) => group === worker)).toEqual([])
+  })
+})
+
+describe('reflexion', () => {
+  async function learn(s) {
+    await s.startDaemon()
+    const window = new WireWindow(s)
+    await replay(window, 'touch out/made', 'failed')
+    await replay(window, 'mkdir out')
+    await replay(window, 'touch out/made')
+    await s.call('flush')
+    await runWorker(s, 'reflexion')
+  }
+
+  test('is off by default, and then costs no trip', async () => {
+    const s = scratch()
+    await learn(s)
+    const window = new WireWindow(s)
+    expect((await window.command('touch out/made')).context ?? []).toEqual([])
+    const count = async () => (await window.watch()).snapshot.subscriptions.length
+    const before = await count()
+    only(s, { reflexion: '' })
+    await expect.poll(count).toBe(before + 1)
+  })
+
+  test('its note reaches the model in the real client, once', async () => {
+    const s = scratch()
+    only(s, { reflexion: '' })
+    await learn(s)
+    const script = [bash('touch out/made'), bash('touch out/made'), say('Done.')]
+    const { model } = await runClaude(s, { script, mode: 'acceptEdits' })
+    expect(JSON.stringify(model.requests.at(-1)).match(/It passed after `mkdir out`/g)).toHaveLength(1)
+  })
+})
