@@ -62,7 +62,10 @@ describe('the command', () => {
     [['run', 'security', '--dry-run'], '--dry-run is for the cache worker'],
     [['list', '--project', 'nowhere'], 'There is no folder nowhere'],
   ])('%j is refused', async (args, message) => {
-    expect(await scratch().gaffer(['workers', ...args])).toMatchObject({ status: 1, stderr: expect.stringContaining(message) })
+    expect(await scratch().gaffer(['workers', ...args])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(message),
+    })
   })
 
   test('health names a heavy process, and alerts at its limit', async () => {

@@ -40,8 +40,9 @@ describe('runWorker', () => {
   test('every listed worker has a factory, and none writes into the project', async () => {
     const s = scratch()
     const manager = managerIn(s)
+    const factories = { ...catalogue }
     for (const name of Object.keys(catalogue.WORKER_CONFIGS)) {
-      manager.register(name, catalogue[`create${name[0].toUpperCase()}${name.slice(1)}Worker`](s.project))
+      manager.register(name, factories[`create${name[0].toUpperCase()}${name.slice(1)}Worker`](s.project))
     }
     expect(manager.status().map(({ state }) => state)).toEqual(Array(9).fill('not run'))
     expect((await manager.runAll()).map(({ error }) => error)).toEqual(Array(9).fill(undefined))
@@ -106,10 +107,10 @@ describe('cancelling', () => {
 
   test('a function is told of its timeout, and is not waited for', async () => {
     const manager = managerIn(scratch())
-    let told
-    manager.register('stuck', ({ signal }) => new Promise(() => (told = signal)), { timeoutMs: 20 })
+    const signals = []
+    manager.register('stuck', ({ signal }) => new Promise(() => signals.push(signal)), { timeoutMs: 20 })
     expect(await manager.runWorker('stuck')).toMatchObject({ success: false, error: 'Timed out after 0.02 s.' })
-    expect(told.aborted).toBe(true)
+    expect(signals[0].aborted).toBe(true)
   })
 
   test('a timeout kills a busy loop and what it started', async () => {

@@ -4,7 +4,8 @@ export async function runWorker(scratch, name, ...flags) {
 }
 
 /** Findings as `kind file:line`. */
-export const places = ({ findings }) => findings.map(({ kind, file, line }) => `${kind} ${file}${line ? `:${line}` : ''}`)
+export const places = ({ findings }) =>
+  findings.map(({ kind, file, line }) => `${kind} ${file}${line ? `:${line}` : ''}`)
 
 /** Put together here, so that no scanner finds them in this repository. */
 export const GITHUB_TOKEN = ['ghp', 'Zq8Lm3Tv9Xw2Kd7Rb5Nc4Hy6Jp1Fs0GaUeQi'].join('_')

@@ -15,7 +15,7 @@ interface Node {
   exportKind?: string
   source?: Node | null
   callee?: Node
-  expression?: Node
+  moduleReference?: { expression?: Node }
   argument?: Node
   arguments?: Node[]
   specifiers?: Node[]
@@ -67,7 +67,7 @@ function collect(node: Node, found: Import[], deep: boolean, inFunction: boolean
 
 function sourceOf(node: Node): Node | null | undefined {
   if (node.type === 'CallExpression') return node.callee?.name === 'require' ? node.arguments?.[0] : undefined
-  if (node.type === 'TSExternalModuleReference') return node.expression
+  if (node.type === 'TSImportEqualsDeclaration') return node.moduleReference?.expression
   return node.type === 'TSImportType' ? node.argument : node.source
 }
 

@@ -61,5 +61,8 @@ test('finds breaches of declared layers', async () => {
 
 test('a file that does not parse is named', async () => {
   const s = project({ 'a.ts': 'export {}', 'broken.ts': 'import {{{', 'deep.js': `require(${'('.repeat(50_000)}` })
-  expect(await runWorker(s, 'ddd')).toMatchObject({ state: 'partial', summary: expect.stringMatching(/2 files.*broken/) })
+  expect(await runWorker(s, 'ddd')).toMatchObject({
+    state: 'partial',
+    summary: expect.stringMatching(/2 files.*broken/),
+  })
 })

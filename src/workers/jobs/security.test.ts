@@ -58,5 +58,8 @@ test('outside git it follows .gitignore files and workers.ignore', async () => {
 test('a file too large to read makes the result partial', async () => {
   const s = scratch()
   s.write('dump.sql', 'a\n'.repeat(2_200_000))
-  expect(await runWorker(s, 'security')).toMatchObject({ state: 'partial', summary: expect.stringContaining('dump.sql') })
+  expect(await runWorker(s, 'security')).toMatchObject({
+    state: 'partial',
+    summary: expect.stringContaining('dump.sql'),
+  })
 })

@@ -18,13 +18,21 @@ const UNSAFE_LOAD = { kind: 'unsafe-load', message: 'Loads data in a way that ca
 /** Each repeat is bounded, so that a scan takes linear time. */
 export const DANGERS: Danger[] = [
   { ...NO_TLS, files: SCRIPT, pattern: /rejectUnauthorized["']?: ?false|NODE_TLS_REJECT_UNAUTHORIZED\W{1,8}0/g },
-  { ...NO_TLS, files: PYTHON, pattern: /verify ?= ?False\b(?!\):)(?<=[(, ]verify ?= ?False)|ssl\._create_unverified_context\b/g },
+  {
+    ...NO_TLS,
+    files: PYTHON,
+    pattern: /verify ?= ?False\b(?!\):)(?<=[(, ]verify ?= ?False)|ssl\._create_unverified_context\b/g,
+  },
   { ...NO_TLS, files: /\.go$/, pattern: /InsecureSkipVerify: {1,16}true/g },
   { ...NO_TLS, files: /\.rs$/, pattern: /danger_accept_invalid_certs\(true\)/g },
   { ...NO_TLS, files: /\.rb$/, pattern: /= ?OpenSSL::SSL::VERIFY_NONE/g },
   { ...NO_TLS, files: /\.php$/, pattern: /CURLOPT_SSL_VERIFYPEER ?(?:,|=>) ?(?:false|0)/gi },
   { ...EVAL, files: SCRIPT, pattern: /(?<![\w.$'"`/]|function |async )eval\((?![)'"]|[^\n()]{0,80}\) ?[{:])/g },
-  { ...EVAL, files: PYTHON, pattern: /(?<![\w.'"`]|def )(?:eval\((?![)'"]|compile\()|exec\((?:input\(|request\.|f["']))/g },
+  {
+    ...EVAL,
+    files: PYTHON,
+    pattern: /(?<![\w.'"`]|def )(?:eval\((?![)'"]|compile\()|exec\((?:input\(|request\.|f["']))/g,
+  },
   { ...EVAL, files: /\.php$/, pattern: /\b(?:eval|assert)\([^\n;]{0,100}\$_(?:GET|POST|REQUEST|COOKIE)/g },
   {
     ...SHELL_INJECTION,
