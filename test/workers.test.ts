@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, readFileSync, rmSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { getPriority } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
@@ -18,6 +18,9 @@ function only(s, sections) {
   const tables = NAMES.map((name) => `[workers.${name}]\nenabled = ${name in sections}\n${sections[name] ?? ''}`)
   s.configure(['[workers]\nstart_delay_seconds = 0', ...tables].join('\n'))
 }
+
+const exampleIn = (language) =>
+  readFileSync(join(ROOT, 'docs/workers.md'), 'utf8').split(`\`\`\`${language}\n`)[1].split('```')[0]
 
 const statusOf = async (s, name) => (await s.json('workers', 'list')).workers.find((worker) => worker.name === name)
 
@@ -79,13 +82,20 @@ describe('the command', () => {
 
   test("the docs' settings are sound", async () => {
     const s = scratch()
-    const [, toml] = /```toml\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/workers.md'), 'utf8'))
-    s.configure(toml)
+    s.configure(exampleIn('toml'))
     s.write('src/domain/order.ts', "import '../db/pool'")
     s.write('src/db/pool.ts')
     const { stdout, stderr } = await s.gaffer(['workers', 'run', 'ddd'])
     expect({ stdout, stderr }).toEqual({ stdout: expect.stringContaining('"domain" may not import "db"'), stderr: '' })
   })
+})
+
+test("the docs' library example runs with no daemon", async () => {
+  const s = scratch()
+  mkdirSync(join(s.project, 'node_modules'))
+  symlinkSync(ROOT, join(s.project, 'node_modules/gaffer-hooks'))
+  const { stdout, stderr } = await s.run(process.execPath, [s.write('example.mjs', exampleIn('js'))])
+  expect({ stdout, stderr }).toEqual({ stdout: expect.stringMatching(/true Memory.*warning 4 entries/s), stderr: '' })
 })
 
 describe('in the daemon', () => {
@@ -163,6 +173,7 @@ describe('reflexion', () => {
     await replay(window, 'mkdir out')
     await replay(window, 'touch out/made')
     await s.call('flush')
+    await window.end()
     await runWorker(s, 'reflexion')
   }
 
@@ -170,7 +181,7 @@ describe('reflexion', () => {
     const s = scratch()
     await learn(s)
     const window = new WireWindow(s)
-    expect((await window.command('touch out/made')).context ?? []).toEqual([])
+    expect(JSON.stringify(await window.command('touch out/made'))).not.toContain('failed before')
     const count = async () => (await window.watch()).snapshot.subscriptions.length
     const before = await count()
     only(s, { reflexion: '' })

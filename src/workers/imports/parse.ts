@@ -29,18 +29,24 @@ const FORGIVING: ParserOptions = {
   allowReturnOutsideFunction: true,
   allowAwaitOutsideFunction: true,
 }
-const MAY_IMPORT = /\b(?:import|from|require)\b/
-const HAS_CALLS = /\b(?:import|require)\s*\(/
+const MAY_CALL = /\b(?:import|require)\s*\(/
+/** To the end of a line that may hold a declaration's source. */
+const MAY_DECLARE = /\b(?:import|from)\s*['"/].*/g
 const RUNS_LATER = /Function|Method$/
 
-/** A file's imports, or `null` when it does not parse. */
+/** A file's imports, or `null` when they do not parse. */
 export function importsOf(text: string, path: string): Import[] | null {
-  if (!MAY_IMPORT.test(text)) return []
+  if (MAY_CALL.test(text)) return parseImports(text, path, true)
+  // Declarations mostly stand at the top, and parsing the rest of the file would take ten times as long.
+  const last = [...text.matchAll(MAY_DECLARE)].at(-1)
+  if (!last) return []
+  return parseImports(text.slice(0, last.index + last[0].length), path, false) ?? parseImports(text, path, true)
+}
+
+function parseImports(text: string, path: string, deep: boolean): Import[] | null {
   try {
     const { body } = parse(text, { ...FORGIVING, plugins: pluginsFor(path) }).program
     const found: Import[] = []
-    // Declarations stand at the top, so most files need no walk.
-    const deep = HAS_CALLS.test(text)
     for (const statement of body) collect(statement as unknown as Node, found, deep, false)
     return /\.d\.[cm]?ts$/.test(path) ? found.map(([specifier, line]) => [specifier, line, 'type']) : found
   } catch {

@@ -11,7 +11,7 @@ function project(files) {
 test('finds cycles through extensions, index files, require, aliases and workspace packages', async () => {
   const s = project({
     'a.ts': "\uFEFF// first\r\nimport { b } from './b.js'\r\n",
-    'b.ts': "export * from './ui'",
+    'b.ts': "export * from './ui'\nconst text = `\nimport './nothing'\n`",
     'ui/index.tsx': "const view = <p>don't</p>\nimport '../a'",
     'c.cjs': "const d = require('./d')",
     'd.js': "\n\nmodule.exports = { c: require('./c.cjs') }",
@@ -60,7 +60,11 @@ test('finds breaches of declared layers', async () => {
 })
 
 test('a file that does not parse is named', async () => {
-  const s = project({ 'a.ts': 'export {}', 'broken.ts': 'import {{{', 'deep.js': `require(${'('.repeat(50_000)}` })
+  const s = project({
+    'a.ts': 'export {}',
+    'broken.ts': "import {{{ from './a'",
+    'deep.js': `require(${'('.repeat(50_000)}`,
+  })
   expect(await runWorker(s, 'ddd')).toMatchObject({
     state: 'partial',
     summary: expect.stringMatching(/2 files.*broken/),
