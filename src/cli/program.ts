@@ -106,6 +106,24 @@ function describeCommands(): Command {
 
   describeCrew(program)
 
+  const hooks = program.command('hooks').description('create, list and test your own hooks')
+  reporting(hooks, 'new', 'write a hook file to start from')
+    .argument('<name>', 'such as no-force-push')
+    .option('--event <event>', 'the event that it listens for', 'PreCommand')
+    .option('--project', "in this project's .gaffer folder, not in your own")
+    .action(async (name, options) => (await import('./hooks-new.ts')).create(name, options))
+  reporting(hooks, 'list', "show this project's hooks and rules, with their timings and errors").action(
+    async (options) => (await import('./hooks-list.ts')).list(options),
+  )
+  reporting(hooks, 'test', 'put one event to a fresh copy of the hooks; no command is run')
+    .argument('<event-or-id>', "an event's name, or a decision's id from `gaffer log`")
+    .argument('[subject]', 'the command, the path, the prompt or the closing message')
+    .option('--tool <name>', "the tool, where it is not the event's usual one")
+    .option('--input <json>', "more of the tool's arguments or, with no tool, of the event's fields")
+    .option('--output <text>', 'what the call printed')
+    .option('--failed', 'the call failed')
+    .action(async (target, subject, options) => (await import('./hooks-test.ts')).test(target, subject, options))
+
   const daemon = program.command('daemon').description('start or stop the daemon by hand')
   reporting(daemon, 'start', 'start it, and return once it answers').action(async (options) =>
     (await import('./daemon.ts')).start(options),

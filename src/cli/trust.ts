@@ -1,11 +1,12 @@
-import { dirname, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { loadSettings } from '../config/load.ts'
-import { Sources, statOf } from '../config/sources.ts'
+import { Sources } from '../config/sources.ts'
 import { type Digests, projectFolder, readContents, readPin, realPathOf, removePin, writePin } from '../config/trust.ts'
 import type { Locations } from '../core/locations.ts'
 import { plural } from '../core/text.ts'
 import { userLocations } from '../system/installation.ts'
 import { type ReportOptions, report, table } from './output.ts'
+import { isProject, nearestProject } from './project.ts'
 
 export interface TrustOptions extends ReportOptions {
   revoke?: boolean
@@ -55,17 +56,4 @@ function compare(before: Digests, now: Digests): { path: string; sha256: string;
     const change = pinned.get(path) === sha256 ? 'unchanged' : pinned.has(path) ? 'changed' : 'new'
     return { path, sha256, change }
   })
-}
-
-function isProject(root: string, locations: Locations): boolean {
-  const folder = projectFolder(root)
-  return statOf(folder)?.isDirectory() === true && realPathOf(folder) !== realPathOf(locations.config)
-}
-
-/** Looks upwards, but never past the top of a repository. */
-function nearestProject(start: string, locations: Locations): string {
-  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
-    if (isProject(folder, locations) || statOf(resolve(folder, '.git'))) return folder
-  }
-  return start
 }

@@ -6,6 +6,7 @@ import { jev } from './sections/jev.ts'
 import { room } from './sections/room.ts'
 import { router } from './sections/router.ts'
 import { rules } from './sections/rules.ts'
+import { when } from './sections/when.ts'
 import { workers } from './sections/workers.ts'
 
 /** All of `config.toml`. Each section is declared, with its defaults, in a file of its own. */
@@ -17,6 +18,7 @@ export const configSchema = z.strictObject({
   room,
   router,
   rules,
+  when,
   workers,
 })
 

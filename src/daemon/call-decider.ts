@@ -5,6 +5,7 @@ import type { Execution, Opinion } from '../hooks/executor.ts'
 import { raise } from '../hooks/raise.ts'
 import { GAFFER, GUARD, isUnwatched, newDecisionId, refusalLine, withheld } from '../runtime/answers.ts'
 import type { Runtime } from '../runtime/feature.ts'
+import { registerGuard } from '../runtime/guard-handler.ts'
 import type { Reply, Report, Snapshot } from '../runtime/wire.ts'
 import type { Journal } from '../store/journal.ts'
 import { nodeFacts, realFolder } from '../system/facts.ts'
@@ -37,13 +38,7 @@ export class CallDecider {
     this.#journal = journal
     this.#observer = observer
     this.#unwatched = unwatched
-    // Above every priority that a hook can have, so that nothing runs ahead of a deny.
-    runtime.registry.register(
-      'PreToolUse',
-      ({ judgement }) => judgement && { verdict: judgement.verdict, reason: judgement.reason },
-      Number.POSITIVE_INFINITY,
-      { name: GUARD, builtin: 'guards' },
-    )
+    registerGuard(runtime.registry)
   }
 
   async decide(request: CallRequest): Promise<Reply> {
