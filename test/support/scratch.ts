@@ -29,6 +29,7 @@ export class Scratch {
       GAFFER_HOME: join(this.home, gafferHome),
       // Keeps git from finding the checkout that the scratch folder lies in.
       GIT_CEILING_DIRECTORIES: parent,
+      npm_config_update_notifier: 'false',
     }
     this.locations = userLocations(this.env)
     this.write('README.md', '# A project\n')
