@@ -136,6 +136,13 @@ it('opens one connection as a conversation starts, and asks over it', async () =
   expect(jev.connections).toBe(1)
 })
 
+it('tells the waiting room of a heavy unknown command, in the same call', async () => {
+  const { s, jev, window } = await loggedIn({ answers: { heavy: 0.9 } })
+  await window.command(UNKNOWN)
+  expect((await s.call('status')).features.room.running).toHaveLength(1)
+  expect(jev.requests).toHaveLength(1)
+})
+
 it('books the spend, and keeps to the cap across a restart', async () => {
   const { s, jev, window } = await loggedIn({ inputTokens: 1e6 }, 'jev.daily_usd = 0.08')
   await window.command(UNKNOWN)
@@ -187,6 +194,27 @@ describe('login', () => {
     })
     expect(await login({ TYPESAFE_API_KEY: 'two\nlines' })).toMatchObject({ status: 1 })
     expect(JSON.parse(readFileSync(credentials, 'utf8')).key).toBe(KEY)
+  })
+
+  // `script` lends a terminal, and takes other options on macOS.
+  it.runIf(process.platform === 'linux')('on a terminal hides the key and offers the router', async () => {
+    const { s, jev } = await served()
+    const config = s.configure('# Mine\n')
+    const terminal = s.spawn('script', ['-qec', `node '${CLI}' login --base-url ${jev.url}`, '/dev/null'])
+    let screen = ''
+    terminal.stdout.on('data', (chunk) => {
+      screen += chunk
+    })
+    for (const [question, answer] of [
+      ['Enter for none', KEY],
+      ['Turn it on?', 'y'],
+    ]) {
+      await expect.poll(() => screen).toContain(question)
+      terminal.stdin.write(`${answer}\r`)
+    }
+    await expect.poll(() => terminal.exitCode).toBe(0)
+    expect(screen).not.toContain(KEY)
+    expect(readFileSync(config, 'utf8')).toBe('# Mine\n\n[router]\nenabled = true\n')
   })
 
   it('reports a damaged file without quoting it', async () => {

@@ -2,6 +2,7 @@ import { relative, resolve } from 'node:path'
 import { include, remember } from '../core/bounded.ts'
 import { clip } from '../core/text.ts'
 import type { HookContext } from '../hooks/events.ts'
+import { maskSecrets } from '../secrets/mask.ts'
 import { realFolder } from '../system/facts.ts'
 import { type Check, checkOf, hasEffect } from './checks.ts'
 
@@ -57,7 +58,7 @@ export class Turn {
     const isOutput = (path: string): boolean => byTasks.some((effect) => 'path' in effect && effect.path === path)
     this.#change((judgement?.changes ?? []).filter((path) => !isOutput(path)))
     if (check) {
-      const short = clip(command, MAX_COMMAND_LENGTH)
+      const short = clip(maskSecrets(command), MAX_COMMAND_LENGTH)
       remember(this.#checks, short, { ...check, command: short, stale: false }, MAX_CHECKS)
     } else if (!judgement || hasEffect(parts, 'run', 'unknown')) {
       this.ranUnknown = true

@@ -1,4 +1,11 @@
-import { APIError, APIUserAbortError, type EntryType, RateLimitError, TypeSafeClient } from '@typesafe-ai/sdk'
+import {
+  APIConnectionError,
+  APIError,
+  APIUserAbortError,
+  type EntryType,
+  RateLimitError,
+  TypeSafeClient,
+} from '@typesafe-ai/sdk'
 import type { Question } from '../core/judge.ts'
 import { messageOf, oneLine } from '../core/text.ts'
 import { maskSecrets } from '../secrets/mask.ts'
@@ -59,7 +66,8 @@ export class Connection {
 }
 
 function classify(error: unknown, detail: string): Failure {
-  if (!(error instanceof APIError)) return { kind: 'outage', why: `the server can't be reached (${detail})` }
+  if (error instanceof APIConnectionError) return { kind: 'outage', why: `the server can't be reached (${detail})` }
+  if (!(error instanceof APIError)) return { kind: 'request', why: `the SDK objected (${detail})` }
   const { status, body, headers } = error
   if (status === 403 && typeof body === 'string') return { kind: 'request', why: 'its firewall refused this text' }
   if (status === 401 || status === 403) return { kind: 'login', why: `the key was refused (${detail})` }

@@ -41,6 +41,7 @@ export class Warmth {
         .then((connection) => connection.ping(PING_DEADLINE_MS))
         .catch(() => {})
     }
-    this.#timer = setTimeout(() => this.#tick(), PING_AFTER_MS).unref()
+    const dueInMs = login.usedAt + PING_AFTER_MS - Date.now()
+    this.#timer = setTimeout(() => this.#tick(), dueInMs > 0 ? dueInMs : PING_AFTER_MS).unref()
   }
 }
