@@ -9,3 +9,12 @@ export interface ModelChoice extends Omit<Decision, 'verdict'> {
   tier?: Tier
   model?: string
 }
+
+export function rankOf(tier: Tier): number {
+  return TIERS.indexOf(tier)
+}
+
+/** The tier that a model's id or alias names, or that some text mentions. */
+export function tierNamedIn(text: string): Tier | undefined {
+  return /(?<![a-z])(haiku|sonnet|opus|fable)(?![a-z])/.exec(text.toLowerCase())?.[0] as Tier | undefined
+}

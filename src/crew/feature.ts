@@ -48,6 +48,7 @@ export function createCrew(runtime: Runtime): Feature {
 
   return {
     name: CREW,
+    isOn: () => runtime.settings.for().config.crew.enabled,
     calls: createCalls(machineOf),
     // The windows of the last daemon count from the first snapshot on.
     prepare() {

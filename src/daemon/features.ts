@@ -3,6 +3,7 @@ import { createFinishCheck } from '../finish/feature.ts'
 import { createJev } from '../jev/feature.ts'
 import { createLive } from '../live/feature.ts'
 import { createRoom } from '../room/feature.ts'
+import { createRouter } from '../router/feature.ts'
 import type { Feature, Runtime } from '../runtime/feature.ts'
 import { createWorkers } from '../workers/feature.ts'
 
@@ -17,5 +18,6 @@ export function createFeatures(runtime: Runtime): Feature[] {
     workers,
     createCrew(runtime),
     createLive(runtime, jev.judge),
+    createRouter(runtime, jev.judge, workers),
   ]
 }

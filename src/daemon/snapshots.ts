@@ -43,7 +43,7 @@ export class Snapshots {
     return snapshot
   }
 
-  #compile(root: string, { config, rules, problems, sources }: Settings): Snapshot {
+  #compile(root: string, { rules, problems, sources }: Settings): Snapshot {
     const subscriptions = this.#runtime.registry
       .list()
       // Adapters have the guard in them, so it is never a reason for a trip.
@@ -51,14 +51,8 @@ export class Snapshots {
         (handler) => handler.enabled && (handler.root ?? root) === root && !(handler.builtin && handler.name === GUARD),
       )
       .flatMap(subscriptionsOf)
-    const content = {
-      format: SNAPSHOT_FORMAT,
-      rules,
-      subscriptions,
-      problems,
-      sources,
-      crew: config.crew.enabled,
-    } as const
+    const features = this.#features.filter((feature) => feature.isOn?.()).map(({ name }) => name)
+    const content = { format: SNAPSHOT_FORMAT, rules, subscriptions, problems, sources, features } as const
     return { ...content, stamp: shortHash(JSON.stringify(content)) }
   }
 

@@ -8,7 +8,9 @@ import { MAX_DECIDE_MS, type Reply, SNAPSHOT_FORMAT, type Snapshot } from '../ru
 export function parseSnapshot(text: string | undefined): Snapshot | undefined {
   try {
     const saved: Snapshot = JSON.parse(text ?? '')
-    const isWhole = [saved.rules, saved.subscriptions, saved.problems, saved.sources].every(Array.isArray)
+    const isWhole = [saved.rules, saved.subscriptions, saved.problems, saved.sources, saved.features].every(
+      Array.isArray,
+    )
     return saved.format === SNAPSHOT_FORMAT && isWhole ? saved : undefined
   } catch {
     return undefined

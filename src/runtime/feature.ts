@@ -48,6 +48,8 @@ export interface Feature {
   status?(): FeatureStatus | Promise<FeatureStatus>
   /** Readies the feature for a project before that project's first event, such as by loading its hooks. */
   prepare?(root: string): Promise<void> | void
+  /** For a feature with a part in the adapters, which the snapshot then tells whether to run. */
+  isOn?(): boolean
   /** While this is true the daemon is not idle. */
   busy?(): boolean
   close?(): Promise<void> | void

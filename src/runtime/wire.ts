@@ -15,8 +15,8 @@ export interface Snapshot {
   /** While there is one, nothing is allowed. */
   problems: string[]
   sources: SourceFile[]
-  /** Whether the crew's tools are offered. */
-  crew?: boolean
+  /** The features whose part in the adapter is to run. */
+  features: string[]
 }
 
 export const SNAPSHOT_FORMAT = 1

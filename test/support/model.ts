@@ -23,19 +23,20 @@ export async function startModel(scratch, script = []) {
     requests.push(request)
     const step = Array.isArray(script) ? steps.shift() : script
     const answer = (typeof step === 'function' ? await step(request) : step) ?? say('Done.')
-    stream(response, request.model, [answer].flat())
+    stream(response, request.model, [answer].flat(), model.usage)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   scratch.defer(() => {
     server.closeAllConnections()
     server.close()
   })
-  return { url: `http://127.0.0.1:${server.address().port}`, requests, steps }
+  // `usage` may be set, to be reported for each answer from then on.
+  const model = { url: `http://127.0.0.1:${server.address().port}`, requests, steps, usage: undefined }
+  return model
 }
 
-function stream(response, model, blocks) {
+function stream(response, model, blocks, usage = { input_tokens: 100, output_tokens: 10 }) {
   const send = (type, data = {}) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`)
-  const usage = { input_tokens: 100, output_tokens: 10 }
   response.writeHead(200, { 'content-type': 'text/event-stream' })
   send('message_start', {
     message: { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model, content: [], usage },

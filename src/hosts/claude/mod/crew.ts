@@ -19,7 +19,7 @@ export async function offerCrewTools($: EngineInterface, sessions: Sessions): Pr
     ),
   )
   void sessions.get(clientOf($)).then(async (session) => {
-    if (!(await session.link.ready()) || session.snapshot?.crew !== false) return
+    if (!(await session.link.ready()) || session.snapshot?.features.includes('crew') !== false) return
     for (const offer of offers) if (offer.status === 'fulfilled') void offer.value.dispose()
   })
 }

@@ -5,6 +5,7 @@ import { toEvent } from '../translate.ts'
 import { clientOf } from './client.ts'
 import { offerCrewTools, serveCrewTools } from './crew.ts'
 import { combineResults, forward } from './host-events.ts'
+import { routeModels } from './router.ts'
 import { Sessions } from './sessions.ts'
 import { answerCall } from './tool-calls.ts'
 
@@ -16,6 +17,7 @@ export function register(on: On): void {
   serveCrewTools(on, sessions)
   judgeCalls(on, sessions)
   forwardEvents(on, sessions)
+  routeModels(on, sessions)
 
   on('command.run', { command: 'gaffer' }, async ($) => {
     const { display } = await sessions.get(clientOf($))
