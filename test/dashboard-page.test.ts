@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
-import { CrewWindow } from './support/crew.ts'
+import { CrewWindow } from './support/crew-windows.ts'
 import { CHROMIUM, launchChromium, startDashboard } from './support/dashboard.ts'
 import { scratch } from './support/fixtures.ts'
 import { startJevServer } from './support/jev-server.ts'
