@@ -142,15 +142,21 @@ describe.skipIf(isSkipped)('in Chromium', async () => {
     await asking
   })
 
-  test("Jev's spend is shown by purpose", async () => {
+  test("Jev's spend is shown by purpose, and each route with its reason", async () => {
     const s = scratch()
-    const jev = await startJevServer()
+    const jev = await startJevServer({ answers: { tier: { haiku: 0.95, sonnet: 0.05 } } })
     s.defer(() => jev.close())
     jev.logIn(s.locations)
+    s.configure('[router]\nenabled = true\n')
     await s.startDaemon()
-    await new WireWindow(s).command('frobnicate all')
+    const window = new WireWindow(s)
+    await window.command('frobnicate all')
+    const turn = { kind: 'prompt', prompt: `Fix the typo in the heading of the README, next to ${MARKUP}`, typed: true }
+    const cache = { isWarm: false, lastsAnHour: false }
+    const { line } = await s.call('route', { ...turn, conversation: window.conversation.id, ownModel: 'opus', cache })
     const { textOf } = await open(s, '#jev')
-    await textOf('.stats').toMatch(/Calls today\s+1/)
+    await textOf('.stats').toMatch(/Calls today\s+2.*of 1 turn considered/s)
+    await textOf('[aria-label="Latest routes"] .wide').toContain(`${turn.prompt}\n\n${line}`)
     await textOf('[aria-label="Spend today"]').toMatch(/guard\s+1\s+\$0\.0/)
   })
 

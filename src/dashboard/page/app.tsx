@@ -3,7 +3,7 @@ import type { DaemonStatus } from '../../daemon/status.ts'
 import type { Now } from '../api.ts'
 import { DecisionsView } from './decisions/view.tsx'
 import { CrewView } from './features/crew.tsx'
-import type { FeatureProps } from './features/feature.ts'
+import { type FeatureProps, reportOf } from './features/feature.ts'
 import { JevView } from './features/jev.tsx'
 import { RoomView } from './features/room.tsx'
 import { WorkersView } from './features/workers.tsx'
@@ -63,13 +63,11 @@ export function App(): VNode {
 }
 
 function Feature({ tab: { name, title, View }, status }: { tab: FeatureTab; status?: DaemonStatus }): VNode {
-  const report = status?.features[name]
-  // A feature that can't report gives its problem and no details.
-  const hasDetails = Object.keys(report ?? {}).some((key) => key !== 'summary' && key !== 'problems')
+  const report = reportOf(status, name)
   return (
     <>
       <Heading title={title} />
-      {status && report && hasDetails && <View report={report} status={status} />}
+      {status && report && <View report={report} status={status} />}
       {!status && (
         <Blank title="The daemon is not running">
           It starts with the next conversation, or with <code>gaffer daemon start</code>. Past decisions can be read

@@ -6,3 +6,9 @@ export interface FeatureProps {
   report: FeatureStatus
   status: DaemonStatus
 }
+
+/** A feature that can't report gives its problem and no details, and then has nothing to show. */
+export function reportOf(status: DaemonStatus | undefined, name: string): FeatureStatus | undefined {
+  const report = status?.features[name]
+  return Object.keys(report ?? {}).some((key) => key !== 'summary' && key !== 'problems') ? report : undefined
+}

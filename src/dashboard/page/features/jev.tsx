@@ -2,9 +2,11 @@ import type { VNode } from 'preact'
 import { printable } from '../../../core/text.ts'
 import type { Spent } from '../../../jev/spend.ts'
 import type { JevStatus } from '../../../jev/status.ts'
-import { count, dollars, HOST_NAMES, NOTHING, projectName } from '../format.ts'
+import type { RouterStatus } from '../../../router/feature.ts'
+import { count, dollars, HOST_NAMES, projectName } from '../format.ts'
 import { Blank, Card, type Column, Meter, Stat, Stats, Table } from '../parts.tsx'
-import type { FeatureProps } from './feature.ts'
+import { type FeatureProps, reportOf } from './feature.ts'
+import { Routes, RoutingStats } from './routes.tsx'
 
 type Window = FeatureProps['status']['windows'][number]
 
@@ -25,6 +27,7 @@ export function JevView({ report, status }: FeatureProps): VNode {
     )
   }
   const { today, today_usd, daily_usd, model } = jev
+  const router = reportOf(status, 'router') as RouterStatus | undefined
   const calls = today.reduce((sum, spent) => sum + spent.calls, 0)
   const byPurpose: Column<Spent>[] = [
     { title: 'Asked by', cell: ({ purpose }) => printable(purpose) },
@@ -41,9 +44,7 @@ export function JevView({ report, status }: FeatureProps): VNode {
         <Stat label="Calls today" value={count(calls)}>
           to {printable(model)}
         </Stat>
-        <Stat label="For 1,000 calls" value={calls > 0 ? dollars((1000 * today_usd) / calls) : NOTHING}>
-          at today's average
-        </Stat>
+        {router && <RoutingStats {...router} />}
       </Stats>
       <div class="pair">
         <Card title="Spend today">
@@ -53,6 +54,7 @@ export function JevView({ report, status }: FeatureProps): VNode {
           <Table rows={status.windows} columns={BY_WINDOW} empty="No window is open." />
         </Card>
       </div>
+      {router && <Routes {...router} />}
     </>
   )
 }
