@@ -27,7 +27,7 @@ const HEALTHY_AFTER_MS = 5000
 export class Link {
   /** Resolves once it is known whether a daemon was running already. */
   looked: Promise<unknown> = Promise.resolve()
-  /** `resting` is after the user has stopped the daemon: the next event starts it again. */
+  /** While it is `resting`, as after the user has stopped the daemon, the next event starts it again. */
   #state: 'resting' | 'starting' | 'up' | 'down' | 'closed' = 'resting'
   #starting: Promise<void> = Promise.resolve()
   /** Each new start aborts the one before, and whatever that still awaits is void. */
@@ -135,22 +135,27 @@ export class Link {
     return post(this.#client, this.#locations, 'watch', { conversation: this.#conversation, stamp }, timeoutMs, signal)
   }
 
-  /** The first loss is mended at once. A daemon that keeps dying is started ever more slowly. */
+  /** A daemon that was healthy is replaced in a moment, or at the next event. One that keeps dying, ever more slowly. */
   #lose(error: unknown): void {
     if (Date.now() - this.#upSince > HEALTHY_AFTER_MS) this.#failures = 0
     if (this.#failures > 0) {
       this.#retryLater(error)
-    } else {
-      this.#failures++
-      this.start()
+      return
     }
+    this.#failures++
+    this.#state = 'resting'
+    // Every window hears of a death at once, and they should not all launch a successor.
+    this.#startAfter(Math.random() * FIRST_RETRY_MS)
   }
 
   #retryLater(error: unknown): void {
-    const signal = this.#renew()
     this.#state = 'down'
     this.#listener.onDown(messageOf(error))
-    const delay = Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** Math.max(0, this.#failures++ - 1))
-    this.#client.after(delay, () => signal.aborted || this.start())
+    this.#startAfter(Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** Math.max(0, this.#failures++ - 1)))
+  }
+
+  #startAfter(ms: number): void {
+    const signal = this.#renew()
+    this.#client.after(ms, () => signal.aborted || this.start())
   }
 }
