@@ -15,6 +15,8 @@ export interface LinkListener {
 const GREET_WITHIN_MS = 6000
 /** How long an event waits for a daemon that is starting. */
 const START_PATIENCE_MS = 3000
+/** A daemon's death breaks the watch within this long of breaking any other request. */
+const WATCH_NOTICES_MS = 50
 const FIRST_RETRY_MS = 1000
 const LAST_RETRY_MS = 60_000
 /** A daemon that lasted this long was healthy, so its successor is started at once. */
@@ -61,8 +63,12 @@ export class Link {
   async call<T>(client: Client, name: string, request: unknown, timeoutMs: number, cancel?: AbortSignal): Promise<T> {
     if (!this.isUp) throw new Error("Gaffer's daemon can't be reached.")
     const { signal } = this.#attempt
-    return post<T>(client, this.#locations, name, request, timeoutMs, cancel).catch((error: unknown) => {
-      if (!(error instanceof Rejected) && !signal.aborted && !cancel?.aborted) this.#lose(error)
+    const sentAt = Date.now()
+    return post<T>(client, this.#locations, name, request, timeoutMs, cancel).catch(async (error: unknown) => {
+      if (error instanceof Rejected || signal.aborted || cancel?.aborted) throw error
+      // An interrupt fails a request just as a death does, so deaths are left to the watch. It can't see a hang.
+      if (Date.now() - sentAt >= timeoutMs - WATCH_NOTICES_MS) this.#lose(error)
+      else await within(client, WATCH_NOTICES_MS, new Promise<void>((lost) => signal.addEventListener('abort', lost)))
       throw error
     })
   }

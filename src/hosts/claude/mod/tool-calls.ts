@@ -40,7 +40,8 @@ export async function answerCall(
     judged = await judge(client, session, { ...event, tool: { ...event.tool, input: theirs.updatedInput } })
 
   const ours = await decide(client, session, judged, theirs.deny !== undefined, signal)
-  if (event.tool.name === 'Bash' || ours.verdict !== 'pass') session.display.count(subjectOf(judged.event.tool), ours)
+  const isWorthShowing = !signal.aborted && (event.tool.name === 'Bash' || ours.verdict !== 'pass')
+  if (isWorthShowing) session.display.count(subjectOf(judged.event.tool), ours)
   return combine(ours, theirs)
 }
 
@@ -98,11 +99,14 @@ async function consult(
   signal: AbortSignal,
 ): Promise<Reply | undefined> {
   const question = { event, judged: { judgement, stamp: session.snapshot?.stamp ?? '' } }
-  let reply = await session.ask(client, question, patienceFor(listeners))
+  const ask = (): Promise<Reply | undefined> => session.ask(client, question, patienceFor(listeners))
+  let reply = await ask()
   while (reply?.verdict === 'hold' && !signal.aborted) {
     session.display.tellOnce(reply.line, event.tool.id)
     session.display.note(event.tool.id, reply.line)
-    reply = await session.ask(client, question, patienceFor(listeners))
+    reply = await ask()
+    // Without a second try, a restart of the daemon would start every waiting command at once.
+    if (!reply && !signal.aborted && (await session.link.ready())) reply = await ask()
   }
   session.display.note(event.tool.id)
   return reply?.verdict === 'hold' ? undefined : reply
