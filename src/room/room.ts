@@ -130,6 +130,7 @@ export class WaitingRoom {
   }
 
   #admit(): void {
+    sharePeaks(this.jobs)
     while (this.#doors.size > 0) {
       const { queue, running, capacity, machine, config, now } = this.view()
       const light = queue.find((job) => !config.enabled || isLight(job, machine, config))
@@ -171,7 +172,6 @@ export class WaitingRoom {
       if (this.#doors.get(job)?.isDeserted(now)) this.#remove(job)
       else if (job.isOver(now)) this.#remove(job, job.backgroundAt === undefined ? 'failed' : 'background')
     }
-    sharePeaks(this.jobs)
     this.#admit()
     this.#planSample()
     this.#parts.onSample(this.view())

@@ -22,8 +22,9 @@ export function labelOf(job: Job, width = LABEL_WIDTH): string {
 }
 
 export function obstacleOf(job: Job, { capacity, running, config }: View): Obstacle {
-  if (running.length >= capacity.places) return config.jobs === undefined ? 'cpu' : 'jobs'
-  return job.claimBytes > freeBytes(capacity) ? 'memory' : 'turn'
+  if (job.claimBytes > freeBytes(capacity)) return 'memory'
+  if (running.length < capacity.places) return 'turn'
+  return config.jobs === undefined ? 'cpu' : 'jobs'
 }
 
 /** The place comes first, since a narrow status line cuts off the end. */
