@@ -3,6 +3,7 @@ import { configSchema } from '../../src/config/schema.ts'
 import { rankOf, TIERS } from '../../src/core/tier.ts'
 import { costOf, savingOf } from '../../src/router/costs.ts'
 import { pickFor, pickUnasked } from '../../src/router/policy.ts'
+import { seeded } from './random.ts'
 
 const PRICES = configSchema.parse({}).router
 const CACHE_MINUTES = 5
@@ -24,15 +25,6 @@ const WORK = {
   sonnet: { upTo: 0.6, steps: [2, 14] },
   opus: { upTo: 0.95, steps: [5, 25] },
   fable: { upTo: 1, steps: [10, 35] },
-}
-
-function seeded(seed) {
-  let state = seed
-  const random = () => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
-    return state / 2 ** 32
-  }
-  return { random, between: ([low, high]) => low + random() * (high - low) }
 }
 
 function makeConversation({ random, between }, { turns, pauseMinutes }) {
