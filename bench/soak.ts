@@ -12,7 +12,14 @@ const [windows, events, seed] = [values.windows, values.events, values.seed].map
 
 const scratch = new Scratch()
 try {
-  const { tally, inflicted, samples } = await soak(scratch, { windows, events, seed, lastsMs: 3000, freezesMs: 25_000, onProgress: console.error })
+  const { tally, inflicted, samples } = await soak(scratch, {
+    windows,
+    events,
+    seed,
+    lastsMs: 3000,
+    freezesMs: 25_000,
+    onProgress: console.error,
+  })
   printTable(`${windows} windows`, [
     {
       Events: tally.events,
@@ -23,7 +30,10 @@ try {
     },
   ])
   printTable('Faults inflicted', [inflicted])
-  printTable('The daemon once the faults are over', samples.map(({ pid, ...sample }) => ({ ...sample, pid: String(pid) })))
+  printTable(
+    'The daemon once the faults are over',
+    samples.map(({ pid, ...sample }) => ({ ...sample, pid: String(pid) })),
+  )
   console.log('\nBroken promises:', tally.faults)
   process.exitCode = Object.keys(tally.faults).length > 0 ? 1 : 0
 } finally {

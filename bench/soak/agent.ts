@@ -51,7 +51,12 @@ export class SoakAgent {
     await this.#post()
     let blocks = 0
     while (blocks < STOP_ATTEMPTS) {
-      const reply = await this.#send({ name: 'Stop', message: `Done. ${PROMPT}`, backgroundTasks: 0, continued: blocks > 0 })
+      const reply = await this.#send({
+        name: 'Stop',
+        message: `Done. ${PROMPT}`,
+        backgroundTasks: 0,
+        continued: blocks > 0,
+      })
       if (reply?.verdict !== 'ask') break
       blocks++
     }
@@ -77,7 +82,11 @@ export class SoakAgent {
     if (!isEdit && !right.includes(verdict)) this.#tally.fault(`${verdict} for ${input.command.slice(0, 24)}`)
 
     const ok = this.#dice.random() < 0.9
-    const ran = { name: ok ? 'PostToolUse' : 'PostToolUseFailure', tool, result: { ok, output: ok ? 'fine' : FAILED_OUTPUT } }
+    const ran = {
+      name: ok ? 'PostToolUse' : 'PostToolUseFailure',
+      tool,
+      result: { ok, output: ok ? 'fine' : FAILED_OUTPUT },
+    }
     await this.#send(verdict === 'deny' || verdict === 'ask' ? { name: 'PermissionDenied', tool } : ran)
   }
 

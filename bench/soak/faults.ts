@@ -1,6 +1,18 @@
 import { execFileSync } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
-import { closeSync, cpSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync, writeSync } from 'node:fs'
+import {
+  closeSync,
+  cpSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ROOT } from '../../test/support/scratch.ts'
@@ -27,7 +39,7 @@ function newerBuild(scratch) {
   symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'))
   for (const name of readdirSync(join(copy, 'dist'), { recursive: true }).filter((each) => each.endsWith('.cjs'))) {
     const path = join(copy, 'dist', name)
-    writeFileSync(path, readFileSync(path, 'utf8').replace(/"at": \d{13}/, `"at": ${Date.now()}`))
+    writeFileSync(path, readFileSync(path, 'utf8').replace(/"at": 0x[\da-f]+/, `"at": ${Date.now()}`))
   }
   return join(copy, 'dist/gaffer.cjs')
 }
@@ -38,11 +50,13 @@ function scribbleOn(path) {
   closeSync(file)
 }
 
-const jevFails = (failure) => async ({ jev, lastsMs }) => {
-  jev.failure = failure
-  await sleep(lastsMs)
-  jev.failure = undefined
-}
+const jevFails =
+  (failure) =>
+  async ({ jev, lastsMs }) => {
+    jev.failure = failure
+    await sleep(lastsMs)
+    jev.failure = undefined
+  }
 
 /** Each is done to a daemon that answers. One that `losesMessages` destroys the crew's database on purpose. */
 export const FAULTS = {
@@ -89,7 +103,9 @@ export const FAULTS = {
   },
   'Jev hangs': { inflict: jevFails('hang') },
   'Jev throttles': { inflict: jevFails({ status: 429, headers: { 'retry-after': '1' } }) },
-  'Jev returns rubbish': { inflict: jevFails({ status: 200, body: { answers: { destroys: { noul: 'no' } }, usage: [] } }) },
+  'Jev returns rubbish': {
+    inflict: jevFails({ status: 200, body: { answers: { destroys: { noul: 'no' } }, usage: [] } }),
+  },
   'folder deleted': {
     losesMessages: true,
     inflict({ scratch }) {

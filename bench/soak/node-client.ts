@@ -16,7 +16,10 @@ export function nodeClient(scratch, { onShown, onHold }) {
     const outgoing = request(url, { socketPath, method, headers, agent, signal }).end(body)
     const timer = setTimeout(() => outgoing.destroy(new Error('The request timed out.')), timeoutMs)
     try {
-      const [response] = await once(outgoing.on('error', () => {}), 'response')
+      const [response] = await once(
+        outgoing.on('error', () => {}),
+        'response',
+      )
       const answer = await text(response)
       if (answer.includes('"verdict":"hold"')) onHold()
       return { status: response.statusCode, text: answer }
@@ -38,7 +41,9 @@ export function nodeClient(scratch, { onShown, onHold }) {
     fetchAside: fetch,
     run([program, ...args], timeout) {
       const finished = new Promise((resolve) => {
-        execFile(program, args, { env: scratch.env, timeout }, (error, stdout, stderr) => resolve({ exitCode: error ? 1 : 0, stdout, stderr }))
+        execFile(program, args, { env: scratch.env, timeout }, (error, stdout, stderr) =>
+          resolve({ exitCode: error ? 1 : 0, stdout, stderr }),
+        )
       })
       children.add(finished)
       return finished.finally(() => children.delete(finished))

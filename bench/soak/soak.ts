@@ -17,7 +17,12 @@ const SAMPLES = 5
 
 async function until(holds) {
   for (const deadline = Date.now() + RECOVER_WITHIN_MS; Date.now() < deadline; await sleep(50)) {
-    if (await Promise.resolve().then(holds).catch(() => false)) return true
+    if (
+      await Promise.resolve()
+        .then(holds)
+        .catch(() => false)
+    )
+      return true
   }
   return false
 }
@@ -50,8 +55,11 @@ export async function soak(scratch, { windows, events, seed, lastsMs, freezesMs,
 
   const tally = new Tally()
   let isOver = false
-  const agents = Array.from({ length: windows }, (_, index) => new SoakAgent(scratch, seeded(seed + index), tally).work(() => isOver))
-  const allBack = async () => (await scratch.call('status')).windows.filter(({ listening }) => listening).length >= 0.9 * windows
+  const agents = Array.from({ length: windows }, (_, index) =>
+    new SoakAgent(scratch, seeded(seed + index), tally).work(() => isOver),
+  )
+  const allBack = async () =>
+    (await scratch.call('status')).windows.filter(({ listening }) => listening).length >= 0.9 * windows
   const inflicted = {}
   const samples = []
   try {
@@ -73,7 +81,13 @@ export async function soak(scratch, { windows, events, seed, lastsMs, freezesMs,
     for (let sample = 1; sample <= SAMPLES; sample++) {
       while (tally.events < from + (span * sample) / SAMPLES) await sleep(50)
       const { pid } = await scratch.call('hello')
-      samples.push({ events: tally.events, pid, memoryMb: memoryMb(pid), descriptors: descriptors(pid), diskMb: diskMb(scratch.locations.state) })
+      samples.push({
+        events: tally.events,
+        pid,
+        memoryMb: memoryMb(pid),
+        descriptors: descriptors(pid),
+        diskMb: diskMb(scratch.locations.state),
+      })
     }
   } finally {
     isOver = true
@@ -81,7 +95,8 @@ export async function soak(scratch, { windows, events, seed, lastsMs, freezesMs,
   }
 
   const isEmpty = ({ features: { room } }) => room.running.length + room.queue.length === 0
-  if (!(await until(async () => isEmpty(await scratch.call('status'))))) tally.fault('A place in the waiting room leaked')
+  if (!(await until(async () => isEmpty(await scratch.call('status')))))
+    tally.fault('A place in the waiting room leaked')
   const printed = await Promise.all([['log', '--limit', '20000'], ['status']].map((args) => scratch.json(...args)))
   if (holdsSecret(JSON.stringify(printed))) tally.fault('A secret was printed')
   audit(scratch, jev, tally)
@@ -98,12 +113,16 @@ function audit(scratch, jev, tally) {
   if (jev.requests.splice(0).some(({ raw }) => holdsSecret(raw))) tally.fault('A secret was sent to Jev')
   for (const entry of readdirSync(state, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name)
-    if (entry.isFile() && existsSync(path) && holdsSecret(readFileSync(path, 'latin1'))) tally.fault(`A secret is in ${entry.name}`)
+    if (entry.isFile() && existsSync(path) && holdsSecret(readFileSync(path, 'latin1')))
+      tally.fault(`A secret is in ${entry.name}`)
   }
 
   const db = new Sqlite(databasePath(scratch.locations))
   db.exec('PRAGMA busy_timeout = 5000')
-  const bodies = db.prepare('SELECT body FROM messages').all().map(({ body }) => body)
+  const bodies = db
+    .prepare('SELECT body FROM messages')
+    .all()
+    .map(({ body }) => body)
   db.close()
   const stored = new Set(bodies)
   for (const id of tally.acknowledged) if (!stored.has(id)) tally.fault('An acknowledged message was lost')
