@@ -15,6 +15,7 @@ import { listProcesses } from '../src/system/process-table.ts'
 import { PLUGIN } from '../test/support/claude.ts'
 import { jobLog, mostAtOnce, openWorker, writeJob } from '../test/support/crowd.ts'
 import { Scratch } from '../test/support/scratch.ts'
+import { WireWindow } from '../test/support/window.ts'
 import { median, percentile, printTable, time } from './support/figures.ts'
 
 const CLIENTS = 8
@@ -94,9 +95,9 @@ async function crowd(s) {
     windows.push(await openWorker(s, { plugins: [stopwatch, PLUGIN], settings }))
   }
 
+  const off = await round(s, windows)
   const alone = await round(s, windows.slice(0, 1))
   const bestMs = Math.ceil(CLIENTS / Math.floor((CAP_GB * GB) / alone.peak)) * alone.ms
-  const off = await round(s, windows)
   s.configure(`[room]\nmemory = "${CAP_GB} GB"\n`)
   await sleep(1000)
   const first = await round(s, windows)
@@ -161,11 +162,34 @@ async function samplingMs(s) {
   return samples
 }
 
+/** From sending one window's PostToolUse to the answer that lets another window go. */
+async function handoverMs(s) {
+  s.configure('[room]\njobs = 1\n')
+  await s.startDaemon()
+  let holder = new WireWindow(s)
+  let call = await holder.command('npm test')
+  const samples = []
+  while (samples.length < 40) {
+    const waiter = new WireWindow(s)
+    const { tool } = await waiter.command('npm test')
+    const answer = waiter.command('npm test', tool.id)
+    await sleep(100)
+    const freedAt = performance.now()
+    void holder.finish(call)
+    call = await answer
+    samples.push(performance.now() - freedAt)
+    if (call.verdict === 'hold') throw new Error('The place was not taken.')
+    holder = waiter
+  }
+  return samples
+}
+
 async function costs(s) {
   const rowOf = (work, samples) => ({ work, 'median ms': median(samples), 'p95 ms': percentile(samples, 0.95) })
   printTable('What the room costs the daemon', [
     rowOf('letting in a heavy command', await admissionMs(s)),
     rowOf(`one sample of ${WINDOWS} running jobs`, await samplingMs(s)),
+    rowOf('handing a place on, over the socket', await handoverMs(s)),
   ])
 }
 

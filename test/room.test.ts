@@ -180,6 +180,12 @@ test('turning the room off lets waiters go', async () => {
   expect((await outcome(window, held)).verdict).toBe('allow')
 })
 
+test("the manual's example is valid", async () => {
+  const [, example] = /```toml\n\[room\]\n([^`]+)```/.exec(readFileSync('docs/waiting-room.md', 'utf8'))
+  const { status } = await openRoom(example)
+  expect((await status()).capacity).toMatchObject({ cap_bytes: 12 * 1024 * MB, cap_jobs: 3 })
+})
+
 test.each(['8', '"lots"', '"0 GB"'])('memory = %s is a mistake that says what to write', async (value) => {
   const { open } = await openRoom(`memory = ${value}`)
   expect((await open().watch()).snapshot.problems).toEqual([expect.stringContaining('such as "8 GB"')])

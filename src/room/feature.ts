@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Conversation, ToolCall, ToolResult } from '../core/events.ts'
 import type { Judge } from '../core/judge.ts'
 import { type HookContext, HookPriority, type HookResult } from '../hooks/events.ts'
@@ -51,8 +52,11 @@ export function createRoom(runtime: Runtime, jev: Appraiser): Feature {
     return jev.isHeavy(context.tool.id) && !context.judgement?.traits.includes('heavy') ? admit(context) : undefined
   }
 
-  function release({ conversation, tool, result }: CallEnd): void {
-    if (conversation) room.end(idOf(conversation, tool), result && outcomeOf(tool, result))
+  async function release({ conversation, tool, result }: CallEnd): Promise<void> {
+    if (!conversation || room.isEmpty) return
+    await room.end(idOf(conversation, tool), result && outcomeOf(tool, result))
+    // The next in line gets its answer before this event's other handlers get to work.
+    await nextTurn()
   }
 
   function dismiss(conversation: Conversation | undefined, which: (job: Job) => boolean = () => true): void {
@@ -102,7 +106,7 @@ export function createRoom(runtime: Runtime, jev: Appraiser): Feature {
       history.note(view)
       return statusOf(view, history, senses.problems)
     },
-    busy: () => room.jobs.length > 0,
+    busy: () => !room.isEmpty,
     close() {
       room.close()
       profiles.close()

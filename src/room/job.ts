@@ -30,6 +30,8 @@ const FIND_BACKGROUND_WITHIN = 2 * SECOND
 /** The host's report of a call's end, which says how it went, comes just after its processes end. */
 const AWAIT_REPORT = SECOND
 const SERVER_STEADY_FOR = 5 * SECOND
+/** In `npm install && npm start`, a short lull may still be the install. */
+const CHAINED_SERVER_STEADY_FOR = 30 * SECOND
 /** A background command that stays level for this long is a server that we did not recognise. */
 const BACKGROUND_STEADY_FOR = 5 * MINUTE
 const GROWTH = 1.05
@@ -93,7 +95,8 @@ export class Job {
     }
     if (this.#isGone) return isBackground || now - this.#seenAt > AWAIT_REPORT
     const steadyMs = now - this.#level.since
-    if (this.call.workload.isEndless) return steadyMs >= SERVER_STEADY_FOR
+    const { isEndless, commands } = this.call.workload
+    if (isEndless) return steadyMs >= (commands.length > 1 ? CHAINED_SERVER_STEADY_FOR : SERVER_STEADY_FOR)
     return isBackground && steadyMs >= BACKGROUND_STEADY_FOR
   }
 

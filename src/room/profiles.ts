@@ -28,6 +28,8 @@ const MAX_RUNS = 8
 const GUESSES: Partial<Record<TaskKind, number>> = { install: 512 * MB, format: 256 * MB }
 const DEFAULT_GUESS = GB
 const LARGEST_GUESS_SHARE = 1 / 4
+/** One test file says little of the whole suite, so a relative can lower the guess only this far. */
+const SMALLEST_FAMILY_SHARE = 1 / 2
 
 /** The last few runs of each project's commands. Learning goes on in memory when the disk fails. */
 export class Profiles {
@@ -63,7 +65,7 @@ export class Profiles {
     if (!runs) return { bytes: guess(tasks), isLearned: false }
     const durations = own?.map(({ ms }) => ms).sort((a, b) => a - b) ?? []
     return {
-      bytes: Math.max(...runs.map(({ bytes }) => bytes)),
+      bytes: Math.max(own ? 0 : guess(tasks) * SMALLEST_FAMILY_SHARE, ...runs.map(({ bytes }) => bytes)),
       isLearned: true,
       usualMs: durations[Math.floor(durations.length / 2)],
       longestMs: durations.at(-1),

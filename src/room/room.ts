@@ -45,6 +45,10 @@ export class WaitingRoom {
     this.#parts = parts
   }
 
+  get isEmpty(): boolean {
+    return this.#jobs.size === 0
+  }
+
   get jobs(): Job[] {
     return [...this.#jobs.values()]
   }
@@ -72,10 +76,10 @@ export class WaitingRoom {
   }
 
   /** Hears that a call has come back, or with no outcome that it never ran. */
-  end(id: string, outcome?: Outcome): void {
+  async end(id: string, outcome?: Outcome): Promise<void> {
     const job = this.#jobs.get(id)
     if (job?.admittedAt !== undefined && outcome === 'background') job.backgroundAt = Date.now()
-    else if (job) void this.leave(job, outcome)
+    else if (job) await this.leave(job, outcome)
   }
 
   leave(job: Job, outcome?: Outcome): Promise<void> {
@@ -145,7 +149,7 @@ export class WaitingRoom {
   #planSample(): void {
     const { senses } = this.#parts
     if (this.#isSampling) return
-    if (this.#jobs.size === 0) {
+    if (this.isEmpty) {
       this.#stopTimer()
       senses.rest()
       return
