@@ -5,7 +5,7 @@ import { parseFields, text } from '../hosts/payload.ts'
 import { relay } from '../hosts/relay.ts'
 import { userLocations } from '../system/installation.ts'
 
-/** A host starts this for every event, so it loads no argument parser and opens no stream. It always exits 0. */
+/** A host starts this for every event, so it loads no argument parser and opens no stream. Every answer exits 0. */
 export async function hook(args: string[]): Promise<void> {
   const words = args.flatMap((arg) => arg.split('='))
   const option = (name: string): string | undefined => words.find((_, at) => words[at - 1] === name)
@@ -14,6 +14,8 @@ export async function hook(args: string[]): Promise<void> {
 
   const { adapter } = await HOST_PARTS[host].adapter()
   const payload = parseFields(new TextDecoder().decode(await readInput())) ?? {}
+  if (words.includes('--rewake')) return (await import('./rewake.ts')).rewake(payload)
+
   const answer = await relay(adapter, {
     event: option('--event') ?? text(payload.hook_event_name),
     payload,

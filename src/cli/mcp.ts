@@ -1,16 +1,16 @@
 import { runProxy } from '../crew/mcp/proxy.ts'
-import type { ExtraTool } from '../crew/mcp/server.ts'
 import { askDaemon } from '../daemon/client.ts'
 import { userLocations } from '../system/installation.ts'
 import { sendToCrew } from './crew/daemon.ts'
 
 export interface McpOptions {
   binding?: string
+  codexHooks?: boolean
 }
 
-export async function mcp({ binding }: McpOptions): Promise<void> {
+export async function mcp({ binding, codexHooks }: McpOptions): Promise<void> {
   const locations = userLocations()
-  const extras: ExtraTool[] = []
+  const extras = codexHooks ? [(await import('../hosts/codex/hook-tool.ts')).createHookTool(locations)] : []
   await runProxy({
     binding,
     extras,

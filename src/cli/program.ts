@@ -45,6 +45,7 @@ function describeCommands(): Command {
     .addOption(new Option('--host <host>', 'whose payload it is').choices(HOSTS))
     .option('--event <event>', "the host's own name for the event")
     .option('--auto-approve', 'as for `gaffer install`')
+    .option('--rewake', "answer nothing, and be the crew's watcher, for an asyncRewake hook")
 
   reporting(program, 'log', 'list recent decisions')
     .option('-n, --limit <count>', 'how many', parseCount, 20)

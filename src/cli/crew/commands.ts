@@ -13,6 +13,7 @@ export function describeCrew(program: Command): void {
     .command('mcp')
     .description("serve the crew's tools to an MCP client, on stdio")
     .option('--binding <id>', 'a conversation id, for a client that sends none: the same id resumes the same window')
+    .option('--codex-hooks', "take Codex's hook events too")
     .action(async (options) => (await import('../mcp.ts')).mcp(options))
 
   const crew = program.command('crew').description("see and message agent windows; run or join a team's server")

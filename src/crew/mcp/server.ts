@@ -18,9 +18,9 @@ export interface ToolRequest {
   signal: AbortSignal
 }
 
-/** A tool that is served beside the crew's, such as one that takes a host's hook events. */
+/** A tool that is served beside the crew's, such as one that takes a host's hook events. No model is shown it. */
 export interface ExtraTool {
-  listing: Tool
+  name: string
   serve(request: ToolRequest): Promise<CallToolResult>
 }
 
@@ -40,12 +40,10 @@ export function createMcpServer(serve: (request: ToolRequest) => Promise<unknown
     { name: 'gaffer', version: BUILD.version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
   )
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: [...LISTINGS, ...extras.map(({ listing }) => listing)],
-  }))
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: LISTINGS }))
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
     const request = { name: params.name, args: params.arguments ?? {}, meta: params._meta ?? {}, signal }
-    const extra = extras.find(({ listing }) => listing.name === params.name)
+    const extra = extras.find(({ name }) => name === params.name)
     if (extra) return extra.serve(request)
     const outcome = await outcomeOf(() => serve(request))
     const isError = 'error' in outcome

@@ -13,6 +13,11 @@ export function isHandledByMod(env: NodeJS.ProcessEnv): boolean {
   return env.GAFFER_MOD_PID !== undefined && env.GAFFER_MOD_PID === env.CLAUDE_PID
 }
 
+/** A client too old to say is taken to have a person at it. If it has none, it refuses an `ask` by itself. */
+export function isAttended(env: NodeJS.ProcessEnv): boolean {
+  return env.CLAUDE_CODE_SESSION_ATTENDED !== '0'
+}
+
 /** Claude Code through settings hooks. */
 export const adapter: Adapter = {
   timeoutMs: 600_000,
@@ -22,7 +27,7 @@ export const adapter: Adapter = {
     if (!name || isHandledByMod(env)) return undefined
     const event = toEvent(name, payload)
     const root = realFolder(resolve(env.CLAUDE_PROJECT_DIR || event.cwd))
-    const canAsk = env.CLAUDE_CODE_SESSION_ATTENDED !== '0'
+    const canAsk = isAttended(env)
     const pid = Number(env.CLAUDE_PID) || hostPid()
     return {
       conversation: { id: text(payload.session_id), host: 'claude', root, canAsk, pid },

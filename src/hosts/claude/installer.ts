@@ -24,6 +24,9 @@ const EVENTS = [
   'Stop',
   'SessionEnd',
 ]
+const GOES_IDLE = ['SessionStart', 'Stop']
+/** A little longer than the watcher lives. */
+const WATCHER_TIMEOUT_S = 15_000
 const HELP_WITHIN_MS = 10_000
 
 export const installer: Installer = {
@@ -88,7 +91,9 @@ function groupsFor({ locations }: Site): Record<string, HookGroup> {
   const groupOf = (event: string): HookGroup => {
     // The default was once a minute, which a wait for room would outlast.
     const timeout = event === 'PreToolUse' ? { timeout: adapter.timeoutMs / 1000 } : {}
-    return { hooks: [{ type: 'command', command: hookCommand(locations, 'claude', event), ...timeout }] }
+    const command = hookCommand(locations, 'claude', event)
+    const watcher = { type: 'command', command: `${command} --rewake`, asyncRewake: true, timeout: WATCHER_TIMEOUT_S }
+    return { hooks: [{ type: 'command', command, ...timeout }, ...(GOES_IDLE.includes(event) ? [watcher] : [])] }
   }
   return Object.fromEntries(EVENTS.map((event) => [event, groupOf(event)]))
 }

@@ -1,6 +1,7 @@
 import { remember } from '../../core/bounded.ts'
 import type { Locations } from '../../core/locations.ts'
-import { fields, type Payload, text } from '../payload.ts'
+import type { ExtraTool } from '../../crew/mcp/server.ts'
+import { fields, text } from '../payload.ts'
 import { relay } from '../relay.ts'
 import { adapter } from './adapter.ts'
 
@@ -9,10 +10,10 @@ export const HOOK_TOOL = 'hook'
 
 const MAX_CONVERSATIONS = 256
 
-/** Serves Codex's `mcp_tool` hooks inside `gaffer mcp`. It resolves with the hook's output. */
-export function createHookTool(locations: Locations): (args: Payload, signal: AbortSignal) => Promise<string> {
+/** Serves Codex's `mcp_tool` hooks inside `gaffer mcp`. */
+export function createHookTool(locations: Locations): ExtraTool {
   const roots = new Map<string, string>()
-  return async (args, signal) => {
+  const serve: ExtraTool['serve'] = async ({ args, signal }) => {
     const payload = fields(args.payload)
     const conversation = text(payload.session_id)
     // Only an event that is about no tool is sure to come from the project's folder.
@@ -24,6 +25,7 @@ export function createHookTool(locations: Locations): (args: Payload, signal: Ab
       locations,
       autoApprove: args.auto_approve === true,
     }
-    return JSON.stringify(await relay(adapter, input, signal))
+    return { content: [{ type: 'text', text: JSON.stringify(await relay(adapter, input, signal)) }] }
   }
+  return { name: HOOK_TOOL, serve }
 }
