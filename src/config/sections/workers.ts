@@ -39,7 +39,7 @@ const healthLimits = z.strictObject({
 export const workers = z.prefault(
   z.strictObject({
     enabled: z._default(z.boolean(), true),
-    start_delay_seconds: z._default(z.number().check(z.minimum(0), z.maximum(3600)), 20),
+    start_delay_seconds: z._default(z.number().check(z.minimum(0), z.maximum(3600)), 10),
     ignore: z._default(patterns, []),
     health: worker({ minutes: 10, seconds: 30 }, { warn_at: z.prefault(healthLimits, {}) }),
     ddd: worker({ minutes: 60, seconds: 300 }, { layers: z._default(layers, []) }),
