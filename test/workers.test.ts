@@ -4,8 +4,9 @@ import { getPriority } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { listProcesses } from '../src/system/process-table.ts'
-import { runClaude } from './support/claude.ts'
+import { openClaude, runClaude } from './support/claude.ts'
 import { scratch } from './support/fixtures.ts'
+import { startJevServer } from './support/jev-server.ts'
 import { bash, say } from './support/model.ts'
 import { ROOT } from './support/scratch.ts'
 import { WireWindow } from './support/window.ts'
@@ -116,6 +117,17 @@ describe('in the daemon', () => {
     await expect.poll(async () => (await second()).at(-1)).toEqual({ kind: 'status', key: 'workers' })
   })
 
+  test('the real client shows an alert', async () => {
+    const s = scratch()
+    only(s, { security: '' })
+    s.write('token.txt', GITHUB_TOKEN)
+    const window = await openClaude(s)
+    await window.turn('Hello')
+    await expect.poll(async () => (await statusOf(s, 'security')).state).toBe('findings')
+    await window.turn('Hello again')
+    await expect.poll(() => window.logs).toContainEqual(expect.stringContaining('1 possible secret'))
+  })
+
   test('an interval repeats a worker while a window is open', async () => {
     const s = scratch()
     only(s, { security: 'interval_minutes = 0.001' })
@@ -165,6 +177,30 @@ describe('in the daemon', () => {
   })
 })
 
+test("what consolidate learns reaches the user's hooks, and is learned once", async () => {
+  const s = scratch()
+  s.configure('[workers]\nenabled = false')
+  const heard = s.write(join(s.home, 'heard'), '')
+  s.write(
+    join(s.locations.config, 'hooks/patterns.ts'),
+    `import { appendFileSync } from 'node:fs'
+     export default (gaffer) => {
+       const note = (text) => appendFileSync(${JSON.stringify(heard)}, text + '\\n')
+       gaffer.on('PatternLearned', ({ pattern }) => note(pattern.data.command))
+       gaffer.on('PatternConsolidated', ({ patterns }) => note(patterns.length))
+     }`,
+  )
+  await s.startDaemon()
+  const window = new WireWindow(s, { mode: 'default' })
+  for (const day of [1, 2, 3]) await replay(window, `acme report ${day}`)
+  await s.call('flush')
+
+  only(s, { consolidate: '' })
+  await expect.poll(() => readFileSync(heard, 'utf8')).toBe('acme report\n1\n')
+  await runWorker(s, 'consolidate')
+  await expect.poll(() => readFileSync(heard, 'utf8')).toBe('acme report\n1\n1\n')
+})
+
 describe('reflexion', () => {
   async function learn(s) {
     await s.startDaemon()
@@ -186,6 +222,32 @@ describe('reflexion', () => {
     const before = await count()
     only(s, { reflexion: '' })
     await expect.poll(count).toBe(before + 1)
+  })
+
+  test('the router learns the size of the project, and avoids a tier that failed on a like prompt', async () => {
+    const s = scratch()
+    const jev = await startJevServer({ answers: { tier: { haiku: 0.95, sonnet: 0.05 } } })
+    s.defer(() => jev.close())
+    jev.logIn(s.locations)
+    const configure = (on) => s.configure(`[router]\nenabled = true\n[workers.reflexion]\nenabled = ${on}`)
+    configure(true)
+    await s.startDaemon()
+    const window = new WireWindow(s)
+    await window.watch()
+    const turn = { conversation: window.conversation.id, kind: 'prompt', typed: true, ownModel: 'claude-opus-4' }
+    const route = (prompt) => s.call('route', { ...turn, prompt, cache: { isWarm: false, lastsAnHour: false } })
+
+    const { id, tier } = await route('Rename the billing module and update its imports')
+    expect(tier).toBe('haiku')
+    await s.call('route-outcome', { id, outcome: 'failed', steps: [] })
+    await s.json('workers', 'run')
+
+    const alike = 'Please rename the shipping module, and update imports'
+    expect((await route(alike)).tier).toBe('sonnet')
+    expect((await route('Correct the spelling of the title')).tier).toBe('haiku')
+    expect(jev.requests.at(-1).state.project_files).toBe(1)
+    configure(false)
+    await expect.poll(async () => (await route(alike)).tier).toBe('haiku')
   })
 
   test('its note reaches the model in the real client, once', async () => {
