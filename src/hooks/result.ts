@@ -1,14 +1,15 @@
 import * as z from 'zod/mini'
-import { oneLine } from '../core/text.ts'
+import { clip, oneLine } from '../core/text.ts'
 import type { Verdict } from '../core/verdict.ts'
 import type { HookResult } from './events.ts'
 
-const MAX_REASON_CHARS = 2000
+const MAX_REASON_CHARS = 8000
 const MAX_CONTEXT_CHARS = 32_000
 const SHOWN_CHARS = 40
 
+/** Long text is cut, not refused: a refusal that quotes a whole test run must still refuse. */
 const text = (limit: number): z.ZodMiniString =>
-  z.string('must be text').check(z.maxLength(limit, `must be at most ${limit} characters`))
+  z.string('must be text').check(z.overwrite((given) => clip(given, limit)))
 
 const fields = {
   success: z.optional(z.boolean('must be true or false')),
@@ -33,12 +34,21 @@ export function toResult(returned: unknown): HookResult | undefined {
   const isPlain = [Object.prototype, null].includes(Object.getPrototypeOf(returned))
   if (!isPlain && !KEYS.some((key) => key in returned)) return undefined
 
-  const stray = Object.keys(returned).find((key) => !KEYS.includes(key))
-  if (stray && !('success' in returned)) throw new Error(`returned "${stray}", which is none of ${KEYS.join(', ')}`)
   const { data, error } = schema.safeParse(returned)
+  const mistake = mistakeIn(returned, error)
+  if (!mistake) return data
+  // A refusal stands, however badly it is put.
+  const verdict = verdictOf(returned)
+  if (verdict === 'deny' || verdict === 'ask') return { verdict, reason: `Its answer has a mistake: ${mistake}.` }
+  throw new Error(mistake)
+}
+
+/** Other libraries' handlers put data of their own beside `success`. */
+function mistakeIn(returned: object, error: z.core.$ZodError | undefined): string | undefined {
+  const stray = Object.keys(returned).find((key) => !KEYS.includes(key))
+  if (stray && !('success' in returned)) return `returned "${stray}", which is none of ${KEYS.join(', ')}`
   const [issue] = error?.issues ?? []
-  if (issue) throw new Error(`its "${String(issue.path[0])}" ${issue.message}`)
-  return data
+  return issue && `its "${String(issue.path[0])}" ${issue.message}`
 }
 
 export function verdictOf(result: HookResult | undefined): Verdict | undefined {

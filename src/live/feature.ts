@@ -112,7 +112,7 @@ export function createLive(runtime: Runtime, judge: Judge): Feature {
 function statusOf(projects: Project[]): FeatureStatus {
   const files = new Set(projects.flatMap(({ hooks }) => hooks?.files.map(({ path }) => path) ?? []))
   const rules = new Set(projects.flatMap(({ rules }) => rules?.list().map(({ rule }) => JSON.stringify(rule)) ?? []))
-  const lasting = projects.flatMap((project) => project.troubles()).filter(({ lasts }) => lasts)
+  const lasting = projects.flatMap((project) => project.lastingTroubles())
   const atWork = `${plural(files.size, 'hook file')} and ${plural(rules.size, 'rule')} in ${plural(projects.length, 'project')}`
   return {
     summary: files.size + rules.size > 0 ? atWork : 'none loaded',

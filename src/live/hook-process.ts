@@ -16,6 +16,8 @@ export interface ProcessListener {
 
 /** A backstop above the process's own meter, for a leak that never lets the meter run. */
 const MAX_HEAP_MB = MAX_MEMORY_MB * 1.5
+/** Left to itself the young generation grows to 48 MB, in a process that each project has. */
+const NODE_FLAGS = [`--max-old-space-size=${MAX_HEAP_MB}`, '--max-semi-space-size=2']
 
 /** The daemon's handle on one hooks' process. A thread would not do: it shares its signals and its buffers' memory. */
 export class HookProcess {
@@ -25,7 +27,7 @@ export class HookProcess {
 
   constructor({ root, files, cache, modules }: Plan, listener: ProcessListener) {
     this.#marker = openNameless(cache)
-    this.#child = spawn(process.execPath, [`--max-old-space-size=${MAX_HEAP_MB}`, entryPath('hook-host')], {
+    this.#child = spawn(process.execPath, [...NODE_FLAGS, entryPath('hook-host')], {
       cwd: root,
       env: { ...process.env, NODE_PATH: modules },
       detached: true,

@@ -31,7 +31,7 @@ export interface Listing {
 
 export function listingOf(project: Project | undefined, root: string, { ignored, problems }: Settings): Listing {
   const { hooks, rules } = project ?? {}
-  const lasting = project?.troubles().filter(({ lasts }) => lasts) ?? []
+  const lasting = project?.lastingTroubles() ?? []
   const files = hooks?.files.map((file) => {
     const { name, path, state, failure, lastError } = file
     return { name, path, state, failure, last_error: lastError, handlers: hooks.handlersOf(file).map(rowOf) }

@@ -46,7 +46,7 @@ export class Project {
       judge,
       tell: (text, conversation) => this.#tell(text, conversation),
       promptOf: (conversation) => runtime.conversations.get(conversation)?.prompt,
-      onTrouble: () => this.announce(),
+      onTrouble: () => this.announce(troublesOf(this, judge)),
       onOutput: (text) => this.#log(text),
     }
   }
@@ -68,13 +68,13 @@ export class Project {
     for (let awaited: unknown; awaited !== this.#ready; await awaited) awaited = this.#ready
   }
 
-  troubles(): Trouble[] {
-    return troublesOf(this, this.#outlets.judge)
+  lastingTroubles(): Trouble[] {
+    return troublesOf(this, this.#outlets.judge).filter(({ lasts }) => lasts)
   }
 
   /** A save starts the telling afresh, since its author wants to know whether it helped. */
-  announce(): void {
-    for (const { key, problem, fix } of this.troubles()) {
+  announce(troubles = this.lastingTroubles()): void {
+    for (const { key, problem, fix } of troubles) {
       for (const window of this.windows) this.#announcer.tellOnce(window, `${problem} ${fix}`, `${key} ${this.#saves}`)
     }
   }

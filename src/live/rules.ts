@@ -1,4 +1,5 @@
 import type { WhenRule } from '../config/sections/when.ts'
+import type { ToolCall } from '../core/events.ts'
 import type { Question } from '../core/judge.ts'
 import { oneLine } from '../core/text.ts'
 import { type HookContext, HookPriority, type HookResult } from '../hooks/events.ts'
@@ -14,6 +15,7 @@ export interface RuleOutlets extends Pick<Outlets, 'registry' | 'judge' | 'tell'
 /** After users' hooks, whose refusal saves the call, and before Jev's own look at a command. */
 const PRIORITY = HookPriority.Normal - 0.5
 const NAME_WIDTH = 80
+const SHOWN_AS_THEY_ARE = ['result', 'source', 'reason', 'agent', 'choice', 'pattern', 'patterns', 'payload']
 
 /** One project's `[[when]]` rules, as handlers in a registry. Those that one happening raises share a call to Jev. */
 export class EnglishRules {
@@ -50,7 +52,7 @@ export class EnglishRules {
     })
     const open = cases.filter(({ isMoot }) => !isMoot)
     const questions = Object.fromEntries(open.map(({ key, rule }) => [key, questionOf(rule)]))
-    const chances = open[0] && this.#ask(Object.assign({}, ...open.map(({ context }) => context)), questions)
+    const chances = open[0] && this.#ask(open[0].context, questions)
 
     return cases.map(async ({ key, name, rule, context, isMoot }) => {
       const chance = isMoot ? 0 : (await chances)?.[key]
@@ -94,20 +96,20 @@ function resultOf({ then, message }: WhenRule, reason: string): HookResult {
 
 /** What Jev is shown. Nothing is cut, since a rule must not be passed on half of a call. */
 function stateOf(context: HookContext, prompt: string | undefined): unknown {
-  const { tool, command, result, message, task, cwd, ...rest } = context as Partial<
-    HookContext<'PostCommand'> & Omit<HookContext<'PostTask'>, 'event'>
-  >
-  const { source, reason, agent, choice, pattern, patterns, payload } = rest as Record<string, unknown>
-  const text = command?.text ?? (tool?.name === 'Bash' ? String(tool.input.command) : undefined)
+  const request = 'task' in context ? context.task.prompt : prompt
   return {
     event: context.event,
-    folder: cwd,
-    user_request: task?.prompt || prompt || undefined,
-    tool: tool?.name,
-    // The agent's own comments and description could plead for the command.
-    ...(text === undefined ? { arguments: tool?.input } : { command: stripComments(text) }),
-    result,
-    closing_message: message,
-    ...{ source, reason, agent, choice, pattern, patterns, payload },
+    folder: context.cwd,
+    user_request: request || undefined,
+    ...('tool' in context && callOf(context.tool)),
+    closing_message: 'message' in context ? context.message : undefined,
+    ...Object.fromEntries(Object.entries(context).filter(([field]) => SHOWN_AS_THEY_ARE.includes(field))),
   }
+}
+
+/** A command goes without the agent's comments and description, which could plead for it. */
+function callOf({ name, input }: ToolCall): object {
+  return name === 'Bash'
+    ? { tool: name, command: stripComments(String(input.command)) }
+    : { tool: name, arguments: input }
 }

@@ -20,7 +20,7 @@ export function troublesOf({ hooks, rules }: { hooks?: ProjectHooks; rules?: Eng
   if (rules && why) {
     troubles.push({
       key: 'rules',
-      problem: `Your [[when]] rules can't be judged, because ${why}. What they might stop is not allowed for you.`,
+      problem: `Your [[when]] rules can't be judged, because ${why}. Gaffer approves nothing that they might stop.`,
       fix: judge.ready ? 'They are tried again at the next event.' : 'Run `gaffer login`.',
       lasts: !judge.ready,
     })
@@ -32,12 +32,17 @@ function troubleOf({ name, path, state, failure, lastError }: FileState): Troubl
   const key = `${name} ${state}`
   const fix = `Put ${path} right and save it${name.startsWith('.gaffer') ? ', then run `gaffer trust`' : ''}.`
   if (state === 'failed to load') {
-    return { key, problem: `${name} failed to load, so no call is allowed for you: ${failure}.`, fix, lasts: true }
+    return {
+      key,
+      problem: `${name} failed to load, so Gaffer approves no call by itself: ${failure}.`,
+      fix,
+      lasts: true,
+    }
   }
   if (state === 'cut off') {
     return {
       key,
-      problem: `${name} is cut off, so nothing that it guards is allowed for you: ${failure}.`,
+      problem: `${name} is cut off, so Gaffer approves nothing that it guards: ${failure}.`,
       fix,
       lasts: true,
     }
