@@ -228,3 +228,38 @@ describe('deciding', () => {
     expect(jev.requests.at(-1).raw).not.toContain(token)
   })
 })
+
+describe('events that no host raises', () => {
+  test("the router's fire, and a hook can keep a prompt from being routed", async () => {
+    const body = `gaffer.on('PreRoute', ({ task }) => ({ success: !task.prompt.includes('private') }))
+      gaffer.on('PostRoute', ({ choice }) => gaffer.tell(choice.line))`
+    const { s, window } = await withHooks({ 'a.ts': hook(body) }, { config: '[router]\nenabled = true\n' })
+    const jev = await startJevServer()
+    s.defer(() => jev.close())
+    jev.logIn(s.locations)
+    await expect.poll(async () => (await window.watch()).snapshot.features).toContain('router')
+    await s.call('route', {
+      conversation: window.conversation.id,
+      kind: 'prompt',
+      prompt: 'A private matter.',
+      typed: true,
+      ownModel: 'claude-opus-5-6',
+      cache: { isWarm: false, lastsAnHour: false },
+    })
+    await expect
+      .poll(() => told(window))
+      .toEqual([expect.stringMatching(/^hooks\/a\.ts: .*kept the turn from being routed/)])
+    expect(jev.requests).toEqual([])
+  })
+
+  test("the workers' fire", async () => {
+    const body = `let learned
+      gaffer.on('PatternLearned', ({ pattern }) => { learned = pattern.data.command })
+      gaffer.on('PatternConsolidated', ({ patterns }) => gaffer.tell(learned + ' of ' + patterns.length))`
+    const { s, window } = await withHooks({ 'a.ts': hook(body) })
+    for (const _ of [1, 2, 3]) await window.finish(await window.command('our-linter check'))
+    await s.call('flush')
+    await s.json('workers', 'run', 'consolidate')
+    await expect.poll(() => told(window)).toContain('hooks/a.ts: our-linter check of 1')
+  })
+})
