@@ -1,39 +1,42 @@
-export const PROGRAMS: Record<string, string> = {
-  echo: 'harmless',
-  true: 'harmless',
-  false: 'harmless',
-  pwd: 'harmless',
-  sleep: 'harmless',
-  ls: 'harmless',
-  cat: 'read',
-  head: 'read',
-  tail: 'read',
-  wc: 'read',
-  grep: 'read',
-  touch: 'write',
-  mkdir: 'write',
-  tee: 'write',
-  rm: 'delete',
-  'git status': 'harmless',
-  'git log': 'harmless',
-  'git diff': 'harmless',
-  'git add': 'harmless',
-  'git stash': 'git',
-  'git reset': 'git',
-  'git clean': 'git',
-  'git switch': 'git',
-  'git checkout': 'git',
-  'git restore': 'git',
-  'git push': 'git',
-  'npm test': 'test',
-  'go test': 'test',
-  'cargo test': 'test',
-  pytest: 'test',
-  vitest: 'test',
-  'go build': 'build',
-  'cargo build': 'build',
-  tsc: 'build',
-  make: 'build',
-  eslint: 'lint',
-  'npm ci': 'install',
+import { CLOUD } from './cloud.ts'
+import { COMPILED } from './compiled.ts'
+import { CONTAINERS } from './containers.ts'
+import { DATABASES, NODE_MIGRATORS } from './databases.ts'
+import { FILES } from './files.ts'
+import { FORGES } from './forges.ts'
+import { GIT } from './git.ts'
+import { JAVASCRIPT } from './javascript.ts'
+import { MACOS } from './macos.ts'
+import { MANAGED } from './managed.ts'
+import { NETWORK } from './network.ts'
+import type { Family } from './program.ts'
+import { PYTHON } from './python.ts'
+import { SYSTEM } from './system.ts'
+import { TEXT } from './text.ts'
+import { TOOLING } from './tooling.ts'
+import { WRAPPERS } from './wrappers.ts'
+
+// Every export of this module is plain JSON. The build replaces it with one string, which loads thirty times faster.
+export { QUERIES } from './databases.ts'
+export { ENVIRONMENT } from './environment.ts'
+export { PLAIN_PYTHON } from './python.ts'
+export { TASK_NAMES } from './tooling.ts'
+
+export const FAMILIES: Record<string, Family> = {
+  text: TEXT,
+  files: FILES,
+  wrappers: WRAPPERS,
+  system: SYSTEM,
+  macos: MACOS,
+  network: NETWORK,
+  git: GIT,
+  forges: FORGES,
+  javascript: { ...JAVASCRIPT, ...NODE_MIGRATORS },
+  python: PYTHON,
+  compiled: COMPILED,
+  managed: MANAGED,
+  tooling: TOOLING,
+  containers: CONTAINERS,
+  cloud: CLOUD,
+  databases: DATABASES,
 }

@@ -1,0 +1,67 @@
+import type { Discard, GitEffect } from '../shell/effects.ts'
+import { isMarked, shown } from '../shell/marks.ts'
+import { type Answer, acceptsEdits, type Context, disturbanceOf, type Finding } from './finding.ts'
+import type { Situation } from './judgement.ts'
+import type { Stake } from './losses.ts'
+import type { Repositories } from './repository.ts'
+import { ALLOWED, ask, pass, type Ruling } from './ruling.ts'
+import type { Place } from './survey.ts'
+import { nameOf, zoneOf } from './zones.ts'
+
+const STATES: Record<string, Stake['states']> = {
+  changes: ['staged', 'unstaged'],
+  unstaged: ['unstaged'],
+  untracked: ['untracked'],
+  ignored: ['ignored'],
+}
+const NOTHING_TO_LOSE = pass('Discards work in git, though there is none to lose now.')
+
+export function ruleOnGit(effect: GitEffect, finding: Finding, context: Context, repositories: Repositories): (Answer | Promise<Ruling>)[] {
+  const { discards, action } = effect
+  const { places, step } = finding
+  if (step.frame.remote || !places) {
+    if (discards && !('mayBeBranch' in discards)) return [ask(`Would discard work (git ${action}) in a repository that can't be looked at.`)]
+    return [step.frame.remote && effect.access === 'reads' ? ALLOWED : pass(`Runs git ${action} in a folder that can't be established.`)]
+  }
+  return places.flatMap((folder): (Answer | Promise<Ruling>)[] => {
+    const usual = ruleOnAccess(effect, folder, context.situation)
+    if (!discards) return [usual]
+    if (discards.what === 'commits' || discards.what === 'stash') return [ruleOnHistory(discards, folder, finding, context, repositories)]
+    const paths = discards.mayBeBranch ? finding.others?.filter((place) => place.kind) : finding.others
+    const stakes = (paths ?? [undefined]).map((place): Answer => {
+      const name = shown(nameOf(place?.path ?? folder.path, context.situation))
+      if (disturbanceOf(place?.path ?? context.situation.root, finding, context)) {
+        return ask(`Would discard work in ${name}, which an earlier step may have changed.`)
+      }
+      const isLost = place && !place.kind && STATES[discards.what]?.includes('unstaged')
+      const ifSaved = isLost ? ask(`Would discard changes to ${name}, which can't be found to check.`) : NOTHING_TO_LOSE
+      return { place, folder: folder.path, verb: 'discard', states: STATES[discards.what] ?? [], ifSaved }
+    })
+    return [usual, ...stakes]
+  })
+}
+
+function ruleOnAccess({ access, action }: GitEffect, { path }: Place, situation: Situation): Ruling {
+  const zone = zoneOf(path, situation)
+  if (access === 'reads' ? zone === 'home' || zone === 'elsewhere' : zone !== 'project') {
+    return pass(`Runs git ${action} in ${shown(nameOf(path, situation))}, outside the project.`)
+  }
+  return access !== 'edits' || acceptsEdits(situation) ? ALLOWED : pass(`Changes files (git ${action}), and in this mode you approve edits.`)
+}
+
+async function ruleOnHistory(discards: Discard & { what: 'commits' | 'stash' }, folder: Place, finding: Finding, context: Context, repositories: Repositories): Promise<Ruling> {
+  // An earlier step may make the very commit or stash that this one drops.
+  const isStale = context.findings.some(({ effect, step }) => step !== finding.step && (effect.kind === 'git' ? effect.access !== 'reads' && /^(?:commit|stash|fetch|branch|merge|cherry-pick)$/.test(effect.action) && !effect.discards : effect.kind === 'run' || effect.kind === 'unknown'))
+  if (discards.what === 'stash') {
+    const stash = isStale ? undefined : await repositories.ask(folder.path, ['for-each-ref', 'refs/stash'])
+    return stash === '' ? NOTHING_TO_LOSE : ask('Would drop stashed work, of which there is no other copy.')
+  }
+  const { branch, keeping = '' } = discards
+  const others = branch ? [`--exclude=${branch}`, '--branches'] : [keeping]
+  const args = ['rev-list', '--count', branch ? `refs/heads/${branch}` : 'HEAD', '--not', ...others, '--remotes', '--tags', '--']
+  const isPlain = !isStale && !isMarked(args.join('')) && !keeping.startsWith('-')
+  const count = isPlain ? (await repositories.ask(folder.path, args))?.trim() : undefined
+  if (count === '0') return NOTHING_TO_LOSE
+  const holder = branch ? `the branch ${shown(branch)}` : 'this branch'
+  return ask(count ? `Would drop ${count === '1' ? '1 commit' : `${count} commits`} that only ${holder} holds. Push or merge first.` : `Would drop commits that only ${holder} may hold.`)
+}

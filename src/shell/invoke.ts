@@ -1,0 +1,175 @@
+import { act } from './actions.ts'
+import { type Call, emit, obscure, raise, runProgram, titleOf } from './call.ts'
+import { findProgram, indexed } from './catalogue.ts'
+import type { Step } from './line.ts'
+import { DEEP, derivedFrom, GUESS, isMarked, isUnknown, markGlob, SECRET, STAR, TOKEN, UNKNOWN } from './marks.ts'
+import { has, readArguments, valuesOf } from './options.ts'
+import { absolute, baseName, folded, isWithin, parentOf } from './paths.ts'
+import { namePattern } from './patterns.ts'
+import type { Program } from './programs/program.ts'
+import type { Scope } from './scope.ts'
+import { runScriptFile } from './specials/shells.ts'
+import { SPECIALS } from './specials/table.ts'
+import { runWrapped } from './specials/wrappers.ts'
+import { holdsInstalledPrograms } from './variables.ts'
+
+const MAX_VERB_DEPTH = 7
+const STRANGER: Program = { operands: 'handed' }
+const TASK = /\b(?:build|test|typecheck|lint|format|install|serve|unknown)\b/
+/** A program that we don't know may be a wrapper, and these are the commands worth finding behind it. */
+const GRAVE_COMMAND = /^(?:rm -|git |find |dd |(?:ba|z)?sh -|sudo |kubectl |terraform |docker |gaffer )/
+/** Scripts that a project keeps in place of the program of the same name. */
+const LAUNCHERS = /(?:^|\/)(?:gradlew|mvnw|manage\.py|artisan|bin\/(?:rails|rake|rspec|rubocop|bundle|console))$/
+
+const verbsOf = indexed((verbs: Record<string, string>) =>
+  Object.entries(verbs).map(([names, actions]) => [namePattern(names, 'i'), actions] as const),
+)
+const conditionsOf = indexed((when: Record<string, string>) =>
+  Object.entries(when).map(([source, actions]) => [new RegExp(source, 'i'), actions] as const),
+)
+
+/** Analyses a step that names a program, in each folder that it may run in, and gives what it prints. */
+export function invoke(step: Step, scope: Scope): string {
+  const [path = '', ...given] = step.argv
+  // rustup's proxies take a toolchain before their own arguments.
+  const args = path === 'cargo' && /^\+[\w.-]+$/.test(given[0] ?? '') ? given.slice(1) : given
+  const { frame } = step
+  const name = baseName(path)
+  // A case-blind disk runs `RM` as `rm`.
+  const known = findProgram(name) ?? findProgram(name.toLowerCase())
+  const outputs = scope.folders.map((cwd) => {
+    const read = readArguments(known?.program ?? STRANGER, args)
+    const call: Call = Object.assign(read, { name, args, step, frame, scope, cwd })
+    if (!known) runStranger(call, path)
+    else {
+      if (!isGenuine(call, path) || !findProgram(name)) runStranger({ ...call, args: [], operands: [], options: [] }, path)
+      step.words = call.words
+      runKnown(call)
+    }
+    return call.output ?? derivedFrom(`${frame.input}${args.some((arg) => arg.includes(SECRET)) ? SECRET : ''}`)
+  })
+  return outputs.every((output) => output === outputs[0]) ? (outputs[0] ?? UNKNOWN) : derivedFrom(outputs.join(''))
+}
+
+/** Whether a path leads to the program that its last name suggests. */
+function isGenuine(call: Call, path: string): boolean {
+  if (!path.includes('/')) return true
+  const whole = folded(absolute(path.replaceAll(GUESS, ''), call.cwd))
+  if (call.frame.line.written.has(whole)) return false
+  return holdsInstalledPrograms(parentOf(whole), call.frame) || (LAUNCHERS.test(path) && !/^\/|\.\./.test(path))
+}
+
+function runStranger(call: Call, path: string): void {
+  if (isMarked(path.replaceAll(GUESS, ''))) obscure(call, 'runs a program whose name is known only at run time')
+  else if (!path.includes('/')) emit(call, { kind: 'run', program: path })
+  else if (runScriptFile(call, path, call.args)) return
+  if (/gaffer/.test(path) && call.args.length > 0) runProgram(call, ['gaffer', ...call.args])
+  for (const word of [...call.operands, ...call.options.flatMap((option) => option.values)]) act(call, 'handed', word)
+  if (call.doubt) obscure(call, `gives ${call.name} an argument that is known only at run time`)
+  const start = call.args.findIndex((arg, at) => GRAVE_COMMAND.test(`${arg} ${call.args[at + 1]}`) && !arg.includes(' '))
+  if (start >= 0) runProgram(call, call.args.slice(start))
+}
+
+function runKnown(call: Call): void {
+  if (onlyAsksForHelp(call)) return
+  const declared = call.program
+  const additions = applyFlags(call)
+  const { program } = call
+  const isTask = TASK.test(program.does ?? '')
+
+  for (const { name, spec, values } of call.options) {
+    for (const [at, value] of values.entries()) {
+      if (spec?.values) act(call, spec.values[at] ?? 'text', value)
+      else if (!spec && !program.inert) act(call, isTask ? 'handed' : 'maybe-read', value)
+    }
+    if (!spec && (program.strict || program.wraps !== undefined)) call.doubt ??= name
+  }
+  if (call.doubt && !program.inert) {
+    const why = isUnknown(call.doubt) ? 'an argument that is known only at run time' : `${call.doubt}, an unknown option`
+    obscure(call, `gives ${titleOf(call)} ${why}`)
+  }
+
+  const actions = [...(verbActions(call) ?? (program.does ? [program.does] : [])), ...additions]
+  for (const { when } of [...call.parents, declared]) {
+    if (!when) continue
+    const text = ` ${call.args.join(' ')}`
+    for (const [pattern, more] of conditionsOf(when)) if (pattern.test(text)) actions.push(more)
+  }
+  for (const action of new Set(actions)) act(call, action)
+
+  applyOperands(call, isTask)
+  if (program.prints) call.output ??= outputOf(call, program.prints)
+  if (program.special) SPECIALS[program.special]?.(call)
+  else if (program.wraps !== undefined) runWrapped(call)
+}
+
+function onlyAsksForHelp({ args, words, operands, options, program, parents }: Call): boolean {
+  const last = args.at(-1)
+  if (last !== '--help' && (last !== '--version' || args.length > 1)) return false
+  if (args.length === words.length + 1) return program.special !== 'script' || parents.length === 0
+  return options.length === 1 && operands.length === args.length - words.length - 1 && !!program.verbs
+}
+
+/** Lets flags replace the program's fields, and gives the actions that they add. */
+function applyFlags(call: Call): string[] {
+  const additions: string[] = []
+  for (const { name, spec } of call.options) {
+    if (typeof spec?.flag === 'string') additions.push(spec.flag)
+    else if (spec?.flag && has(call, name)) call.program = { ...call.program, ...spec.flag }
+  }
+  return additions
+}
+
+function verbActions(call: Call): string[] | undefined {
+  const { verbs, verbAt } = call.program
+  if (!verbs) return undefined
+  const leading = call.operands.slice(0, Math.min(call.certain, verbAt === undefined ? MAX_VERB_DEPTH : verbAt + 1))
+  const found = verbsOf(verbs).flatMap(([names, actions]) => {
+    // A word after an unknown option may be its value: enough to worry, not enough to reassure.
+    const candidates = actions === 'destroy' && leading.length === 0 ? call.operands : leading.slice(verbAt)
+    return candidates.some((word) => names.test(word)) ? [actions] : []
+  })
+  call.words = [...call.words, ...leading]
+  return found.length > 0 ? found : undefined
+}
+
+function applyOperands(call: Call, isTask: boolean): void {
+  const { operands: roles, implied, does, wraps, special, recursive } = call.program
+  const usual = does === 'format' ? 'tidy' : 'handed'
+  const listed = roles ?? (isTask && !special ? usual : 'text')
+  const actions = (recursive ? listed.replace('read', 'search') : listed).split(' ')
+  const operands = wraps === undefined ? [...call.operands] : call.operands.slice(0, wraps)
+  // ripgrep searches its input when there is one.
+  const takesInput = call.name === 'rg' && call.frame.input !== undefined
+  if (implied && operands.length < actions.length && !takesInput) operands.push(implied)
+  for (const [at, operand] of operands.entries()) act(call, actions[at] ?? actions.at(-1) ?? 'text', operand)
+  if (call.frame.input?.includes(SECRET) && call.program.prints === 'lines') raise(call, 'secret')
+}
+
+/** Names are printed as they were given, and whoever gets them may be in another folder. */
+function namesFound(call: Call, paths: readonly string[]): string {
+  const roots = paths.map((path) => (isWithin(path, call.cwd) ? `.${path.slice(call.cwd.length)}` : path))
+  const globs = valuesOf(call, '--include -g --glob')
+  const names = globs.length > 0 && globs.every((glob) => /^\*\.\w+$/.test(glob)) ? globs.map(markGlob) : [STAR]
+  return (roots.length > 0 ? roots : ['.']).flatMap((root) => names.map((name) => `${root}/${DEEP}/${name}\n`)).join('')
+}
+
+function outputOf(call: Call, prints: string): string | undefined {
+  const { input = UNKNOWN, line } = call.frame
+  const paths = call.step.effects.flatMap((effect) => (effect.kind === 'read' ? [effect.path] : []))
+  switch (prints) {
+    case 'nothing':
+      return ''
+    case 'token':
+      return call.args.some((arg) => /^\+.*(?:\/|%[DxnF-]?\.\.|^\+[-.])/.test(arg)) ? undefined : `${TOKEN}\n`
+    case 'names':
+      return namesFound(call, paths.filter((path) => !path.includes(DEEP)))
+    case 'lines':
+      // Some of a list of found files is still such a list; some of a known text is not that text.
+      return paths.length === 0 && !isUnknown(input) && (input.includes(DEEP) || input.trim() === TOKEN) ? input : undefined
+    case 'root':
+      return `${line.where.root ?? line.where.cwd}${GUESS}\n`
+    default:
+      return prints.includes('/') ? `${prints.replace('~', line.where.home)}${GUESS}\n` : undefined
+  }
+}

@@ -1,0 +1,105 @@
+import type { Function as FunctionNode, ParsedScript } from 'unbash'
+import type { Effect, Part } from './effects.ts'
+import { UNKNOWN } from './marks.ts'
+import type { Outcome, Scope } from './scope.ts'
+
+export interface Where {
+  cwd: string
+  home: string
+  /** The project's folder, where the search for its scripts ends. */
+  root?: string
+  /** The files that have been read so far; `undefined` for one that isn't there. */
+  files?: ReadonlyMap<string, string | undefined>
+}
+
+/** What a command inherits from whatever runs it. */
+export interface Frame {
+  line: Line
+  depth: number
+  /** Its standard input, with marks; absent when nothing is piped in. */
+  input?: string
+  /** What it prints goes to another command, and not to the agent. */
+  captured?: boolean
+  /** It runs in a container or on another machine, so its paths are not ours. */
+  remote?: boolean
+  /** It comes from a file: the body of a conventional `task`, or some other `script`. */
+  origin?: 'task' | 'script'
+  /** It runs in a loop or in the background, so later steps may come before it. */
+  unordered?: boolean
+  /** The functions and project scripts that are running. */
+  callers?: readonly string[]
+  /** Collects the states in which `break`, `continue` and `return` leave. */
+  escapes?: Scope[]
+}
+
+/** A part whose text still has its marks. */
+export interface Step extends Part {
+  frame: Frame
+  /** The words that name its subcommand. */
+  words?: readonly string[]
+  /** It only passes control to the steps that follow it. */
+  isWrapper?: boolean
+}
+
+/** The ways into the analyser. Its stages call each other in a circle, and reach back through this. */
+export interface Engine {
+  tree(script: ParsedScript | undefined, scope: Scope, frame: Frame): Outcome
+  code(text: string, scope: Scope, frame: Frame): Outcome
+  body(node: FunctionNode['body'], scope: Scope, frame: Frame): Outcome
+  program(step: Step, scope: Scope): string
+}
+
+export class TooComplex extends Error {}
+
+/** In characters looked at. It bounds the time that loops, functions and expansions can multiply. */
+const BUDGET = 4_000_000
+const STEP_COST = 100
+const MAX_DEPTH = 40
+
+/** All that is gathered while one command line is analysed. */
+export class Line {
+  readonly steps: Step[] = []
+  /** Files that the analysis would be better for. */
+  readonly wanted = new Set<string>()
+  /** What the line itself has written, by path. */
+  readonly written = new Map<string, string>()
+  readonly functions = new Map<string, FunctionNode[]>()
+  readonly called = new Set<FunctionNode>()
+  /** Code that runs as the shell exits. */
+  readonly traps: string[] = []
+  private spent = 0
+
+  constructor(
+    readonly where: Where,
+    readonly engine: Engine,
+  ) {}
+
+  spend(cost: number): void {
+    this.spent += cost
+    if (this.spent > BUDGET) throw new TooComplex('is too complex to judge')
+  }
+
+  begin(argv: string[], frame: Frame, effects: Effect[] = []): Step {
+    this.spend(STEP_COST)
+    const step = { argv, effects, frame }
+    this.steps.push(step)
+    return step
+  }
+
+  /** Notes something that no command of its own stands for, and that hides what would run. */
+  obscure(frame: Frame, why: string, computed = false): void {
+    this.begin([], frame, [{ kind: 'unknown', why, computed }])
+  }
+
+  /** A file's text. One that hasn't been read yet counts as missing, and is asked for. */
+  file(path: string): string | undefined {
+    if (this.written.has(path)) return UNKNOWN
+    if (!this.where.files?.has(path)) this.wanted.add(path)
+    return this.where.files?.get(path)
+  }
+}
+
+export function deeper(frame: Frame, changes?: Partial<Frame>): Frame {
+  if (frame.depth >= MAX_DEPTH) throw new TooComplex('is nested too deeply to judge')
+  return { ...frame, ...changes, depth: frame.depth + 1 }
+}

@@ -1,0 +1,117 @@
+import type { Family, Program } from './program.ts'
+
+const INSPECT: Program = { does: 'query', when: { '^(?!.* (?:-f|--format)[ =])| (?:-f|--format)[ =].*(?:Env|json \\.(?:Config)?\\s*\\})': 'private' } }
+
+const IN_CONTAINER: Program = {
+  wraps: 1,
+  through: 'remote',
+  switches: '-i -t -T -d --interactive --tty --no-TTY --detach --rm --init --no-deps --build --service-ports',
+  values: {
+    '-u --user -w --workdir --name -p --publish --network --platform -v --volume --mount --index -m --memory': 'text',
+    '-e --env': 'variable',
+    '--env-file': 'handed',
+    '--entrypoint': 'runs',
+  },
+}
+const BUILD: Program = { does: 'build', values: { '-t --tag --build-arg --target --platform': 'text', '-o --output --secret --ssh': 'runs' }, flags: { '--push': 'publish' }, when: { '://|\\.git\\b|push=true': 'network' } }
+
+const resource = (commands: Family = {}): Program => ({
+  commands: { 'ls list ps inspect history df info show events': 'query', prune: 'destroy', ...commands },
+  otherwise: 'change',
+})
+
+const COMPOSE: Program = {
+  leadingOptions: true,
+  values: { '-f --file --project-directory': 'handed', '-p --project-name --profile --env-file --progress --ansi': 'text' },
+  commands: {
+    'ps ls logs top images port version events stats': 'query',
+    config: { does: 'private', flags: { '-q --quiet --services --volumes --images --profiles': { does: 'query' } }, values: { '-o --output': 'write' } },
+    build: BUILD,
+    exec: IN_CONTAINER,
+    run: { ...IN_CONTAINER, does: 'change' },
+    'down rm': { does: 'change', flags: { '-v --volumes': 'destroy' } },
+    push: 'publish',
+  },
+  otherwise: 'change',
+}
+
+const CONTAINER_COMMANDS: Family = {
+  'ps images logs top port stats diff history info version events search': 'query',
+  inspect: INSPECT,
+  exec: IN_CONTAINER,
+  run: { ...IN_CONTAINER, does: 'change' },
+  build: BUILD,
+  rm: { does: 'change', flags: { '-v --volumes': 'destroy' }, when: { '[\\ufdd0-\\ufdd3]': 'destroy' } },
+  push: 'publish',
+}
+
+const KUBE_READ: Program = { does: 'query', when: { '[ ,/]secrets?\\b.* (?:-o|--output|--template)(?![ =]?(?:name|wide))| (?:-o|--output).*[ ,]secrets?\\b|--raw.*secrets': 'secret' } }
+
+/** Containers and clusters. */
+export const CONTAINERS: Family = {
+  'docker podman nerdctl': {
+    leadingOptions: true,
+    switches: '-v -D --debug',
+    values: { '-H --host': 'host', '-c --context -l --log-level': 'text', '--config': 'runs' },
+    commands: {
+      ...CONTAINER_COMMANDS,
+      container: resource(CONTAINER_COMMANDS),
+      image: resource({ build: BUILD, push: 'publish', prune: { does: 'change', flags: { '-a --all': 'destroy' } } }),
+      'volume stack secret service machine': resource({ 'rm remove reset': 'destroy', logs: 'query' }),
+      'network context manifest node plugin config pod': resource({ prune: 'change' }),
+      system: resource({ reset: 'destroy' }),
+      'buildx builder': resource({ build: BUILD, 'du version': 'query', prune: 'change', imagetools: resource() }),
+      compose: COMPOSE,
+    },
+    otherwise: 'change',
+  },
+  'docker-compose podman-compose': COMPOSE,
+  'kubectl oc k': {
+    switches: '-A --all-namespaces',
+    values: {
+      '-n --namespace --context --cluster --user -l --selector -o --output -c --container --request-timeout -v': 'text',
+      '-s --server': 'host',
+      '--kubeconfig --profile-output --cache-dir': 'runs',
+    },
+    commands: {
+      get: KUBE_READ,
+      'describe logs top explain version api-resources api-versions events wait diff': 'query',
+      'cluster-info': { does: 'query', values: { '--output-directory': 'unpack' } },
+      kustomize: { operands: 'maybe-url', values: { '-o --output': 'write' }, when: { '--enable-|--helm-command': 'runs' } },
+      config: { commands: { 'current-context get-contexts get-clusters get-users': 'look', view: { flags: { '--raw --flatten': 'secret' } } }, otherwise: 'system' },
+      'auth rollout': { commands: { 'can-i whoami status history': 'query' }, otherwise: 'change' },
+      exec: { does: 'remote', wraps: 1, through: 'remote', switches: '-i -t -q --stdin --tty' },
+      'delete drain': { does: 'destroy', flags: { '--dry-run': { does: 'change' } } },
+      'apply replace': { does: 'change', flags: { '--prune --force': 'destroy' } },
+      create: { does: 'change', when: { ' create token ': 'secret' } },
+    },
+    otherwise: 'change',
+  },
+  helm: {
+    values: { '-n --namespace --kube-context --set': 'text', '-f --values': 'maybe-read', '--post-renderer --kubeconfig': 'runs', '--output-dir': 'unpack', '--kube-apiserver': 'host' },
+    switches: '--debug',
+    commands: {
+      'list ls status history hist search version env verify help': 'query',
+      'show inspect template': { does: 'query', operands: 'maybe-url', values: { '--repo': 'host' } },
+      get: { commands: { 'notes metadata': 'query' }, otherwise: 'private' },
+      lint: 'lint',
+      'repo plugin dependency dep': { commands: { 'list ls': 'look' }, otherwise: 'change' },
+      'uninstall delete del un': { does: 'destroy', flags: { '--dry-run': { does: 'change' } } },
+    },
+    otherwise: 'change',
+  },
+  kustomize: { commands: { build: { operands: 'maybe-url', values: { '-o --output': 'write' }, when: { '--enable-|--helm-command': 'runs' } }, version: 'look' } },
+  'kind k3d minikube colima limactl multipass vagrant lxc incus eksctl flux argocd': {
+    does: 'change',
+    verbs: { 'get list ls status info version': 'query', 'delete destroy purge uninstall': 'destroy', kubeconfig: 'secret', 'create start stop ssh exec shell run sync set add kubectl launch': 'change' },
+  },
+  juju: {
+    verbAt: 0,
+    does: 'change',
+    verbs: {
+      'status models controllers clouds machines actions resources storage spaces offers operations debug-log info find version whoami help list-* show-*': 'query',
+      'destroy-* kill-* remove-*': 'destroy',
+    },
+    when: { ' --(?:reveal|show-secrets|show-password)': 'secret', ' (?:-o|--output)[ =]': 'change' },
+  },
+}

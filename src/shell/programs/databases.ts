@@ -1,0 +1,87 @@
+import type { Family, Program } from './program.ts'
+
+/** Tools that take a schema up or down. */
+const MIGRATOR: Program = {
+  does: 'change',
+  verbs: {
+    'status info current history heads validate version migrate:status migration:show': 'query',
+    'drop drop-all dropAll clean reset down downgrade rollback redo undo revert *:drop *:rollback *:revert *:undo *:undo:all *:reset': 'destroy',
+    'up upgrade migrate apply create new revision stamp force': 'change',
+  },
+}
+
+export const DATABASES: Family = {
+  psql: {
+    special: 'database',
+    strict: true,
+    operands: 'maybe-url',
+    switches: '-t -A -q -x -X -w -a -e -H -1 --csv --tuples-only --no-align --quiet --no-psqlrc --expanded',
+    values: { '-c --command': 'sql', '-h --host': 'host', '-d --dbname': 'maybe-url', '-U --username -p --port -F': 'text', '-o --output -L': 'write', '-f --file': 'change', '-v --set -P': 'runs' },
+    flags: { '-l --list': 'query' },
+  },
+  'mysql mariadb': {
+    special: 'database',
+    strict: true,
+    joined: '-p --password',
+    switches: '-N -B -s -t -E -v --batch --silent --table --skip-column-names',
+    values: { '-e --execute': 'sql', '-h --host': 'host', '-u --user -P --port -D --database': 'text' },
+  },
+  'sqlite3 duckdb': {
+    special: 'database',
+    strict: true,
+    longOptions: true,
+    operands: 'read sql',
+    switches: '-header -noheader -column -csv -json -line -list -table -box -markdown -readonly -batch -bail',
+    values: { '-cmd -c -s': 'sql', '-separator -nullvalue': 'text' },
+  },
+  'sqlcmd clickhouse-client cqlsh': { does: 'change', values: { '-Q -q --query -e': 'sql' } },
+  'redis-cli valkey-cli': {
+    strict: true,
+    switches: '--raw --no-raw --scan',
+    values: { '-h -u': 'host', '-p -n --pattern': 'text' },
+    does: 'change',
+    verbAt: 0,
+    verbs: {
+      'ping info dbsize get mget keys scan type ttl exists hget hgetall hkeys llen lrange smembers scard zrange xlen': 'query',
+      'flushall flushdb shutdown': 'destroy',
+    },
+    when: { ' del .*[\\ufdd0-\\ufdd3]': 'destroy' },
+  },
+  'mongosh mongo': { does: 'change', values: { '--eval': 'sql' } },
+  pg_isready: { values: { '-h --host': 'host' } },
+  'pg_dump pg_dumpall mysqldump mongodump': { does: 'private', values: { '-f --file --result-file': 'write' } },
+  'pg_restore mongorestore': { does: 'change', flags: { '-c --clean --drop': 'destroy' } },
+  'createdb createuser pg_ctl': 'change',
+  'dropdb dropuser pg_dropcluster pg_resetwal': 'destroy',
+  mysqladmin: { does: 'change', when: { ' drop\\b': 'destroy' } },
+  'alembic flyway liquibase goose dbmate migrate atlas diesel sqlx': MIGRATOR,
+  supabase: { does: 'change', verbs: { 'list diff lint': 'query', status: 'private', 'reset delete': 'destroy', 'push new up deploy set': 'change' }, flags: { '--no-backup': 'destroy' } },
+}
+
+/** These come from npm, so `npx` may run them. */
+export const NODE_MIGRATORS: Family = {
+  prisma: {
+    values: { '--schema': 'handed' },
+    flags: { '--force-reset --accept-data-loss': 'destroy' },
+    commands: { generate: 'build', validate: 'lint', format: 'format', version: 'look', migrate: { commands: { status: 'query', reset: 'destroy' }, otherwise: 'change' } },
+    otherwise: { does: 'change', special: 'database' },
+  },
+  'drizzle-kit': { commands: { generate: 'build', check: 'lint', drop: 'destroy' }, otherwise: { does: 'change', flags: { '--force': 'destroy' } } },
+  'knex sequelize sequelize-cli typeorm': MIGRATOR,
+}
+
+/** What a query may hold and still only read. */
+export const QUERIES = {
+  functions: `select from where and or not in on as by when then else join using exists any all over filter values with union having distinct
+    between like is table count sum avg min max total abs round floor ceil length lower upper trim substr substring replace concat coalesce
+    ifnull nullif iif if cast typeof hex instr left right split_part position now date time datetime strftime julianday unixepoch date_trunc
+    extract to_char age interval group_concat string_agg array_agg array_length unnest json_extract json_each json_array_length json_agg
+    jsonb_pretty jsonb_array_length row_number rank dense_rank lag lead version database current_database numeric decimal varchar printf
+    pg_size_pretty pg_database_size pg_relation_size pg_total_relation_size pragma_table_info`,
+  /** A client's own commands, as regular expressions. */
+  commands: [
+    '\\.(?:tables|schema|fullschema|indexes|indices|databases|dbinfo|headers?|mode|width|dump|quit|exit)(?: [\\w %-]*)?',
+    '\\\\(?:d[a-z]{0,2}\\+?|l\\+?|x|q|conninfo|timing)(?: [\\w.* ]*)?',
+    'pragma\\s+(?:(?:table_x?info|index_(?:list|info)|foreign_key_list)\\s*\\([\\w ]*\\)|table_list|database_list|integrity_check|quick_check|user_version|journal_mode|page_count|foreign_keys)',
+  ],
+}

@@ -1,0 +1,114 @@
+import { act, hostOf } from '../actions.ts'
+import { type Call, emit, pathOf } from '../call.ts'
+import type { WriteEffect } from '../effects.ts'
+import { DOWNLOADED, UNKNOWN } from '../marks.ts'
+import { has, valuesOf } from '../options.ts'
+import { baseName, parentOf, withoutSlash } from '../paths.ts'
+import { touch } from '../touch.ts'
+
+type Transfer = NonNullable<WriteEffect['source']>['by']
+
+function endsOf(call: Call): { sources: string[]; target: string } {
+  const [folder] = valuesOf(call, '-t --target-directory')
+  if (folder !== undefined) return { sources: call.operands, target: `${folder}/` }
+  if (call.operands.length === 1) return { sources: call.operands, target: '.' }
+  return { sources: call.operands.slice(0, -1), target: call.operands.at(-1) ?? '.' }
+}
+
+function arrive(call: Call, source: string, target: string, by: Transfer, how?: WriteEffect['how']): void {
+  const { written } = call.frame.line
+  const path = pathOf(call, target)
+  // A source that ends in a slash stands for what is in it.
+  const from = has(call, '-T --no-target-directory') || /(?:^|\/)\.$/.test(source) ? `${source}/` : source
+  const text = written.get(pathOf(call, source))?.includes(DOWNLOADED) ? DOWNLOADED : UNKNOWN
+  const spares = has(call, '-n --no-clobber --ignore-existing') && !has(call, '-f --force') && by !== 'link'
+  touch(call.step, { kind: 'write', path, how: spares ? 'create' : how, source: { path: pathOf(call, from), by } })
+  written.set(path, text).set(`${withoutSlash(path)}/${baseName(source)}`, text)
+}
+
+export function copy(call: Call): void {
+  const { sources, target } = endsOf(call)
+  const by = has(call, '-s --symbolic-link -l --link') ? 'link' : 'copy'
+  if (has(call, '--parents')) act(call, 'unpack', target)
+  for (const source of sources) {
+    act(call, has(call, '-r -R -a --recursive --archive') ? 'search' : 'read', source)
+    // GNU cp takes `folder/` for the folder, and the one on macOS for its content.
+    if (source.endsWith('/')) act(call, 'unpack', target)
+    arrive(call, withoutSlash(source), target, by)
+  }
+}
+
+export function move(call: Call): void {
+  const { sources, target } = endsOf(call)
+  const destination = pathOf(call, target)
+  for (const source of sources) {
+    const path = pathOf(call, source)
+    // `jq … a > b && mv b a` is an edit of `a`.
+    const isRewrite = call.frame.line.steps.slice(-8).some(({ effects }) => {
+      const uses = (kind: string, wanted: string): boolean => effects.some((effect) => effect.kind === kind && 'path' in effect && effect.path === wanted)
+      return uses('read', destination) && uses('write', path)
+    })
+    arrive(call, withoutSlash(source), target, isRewrite ? 'copy' : 'move', isRewrite ? 'edit' : undefined)
+    touch(call.step, { kind: 'delete', path, movedTo: destination })
+  }
+}
+
+export function link(call: Call): void {
+  const { sources, target } = endsOf(call)
+  const isRelative = has(call, '-s --symbolic') && !has(call, '-r --relative')
+  const place = pathOf(call, target)
+  for (const source of sources) {
+    // A symbolic link is read from its own folder, which is the target or the target's parent.
+    const isFolder = target === '.' || target.endsWith('/')
+    const folders = isRelative ? [isFolder ? place : parentOf(place)] : [call.cwd]
+    for (const cwd of folders) act({ ...call, cwd }, 'handed', source)
+    arrive(call, withoutSlash(source), target, 'link', has(call, '-f --force') ? undefined : 'create')
+  }
+}
+
+/** rsync and scp. */
+export function sync(call: Call): void {
+  const { sources, target } = endsOf(call)
+  const isRemote = (operand: string): boolean => /^[^/]*:/.test(operand)
+  const remote = call.operands.find(isRemote)
+  if (remote) emit(call, { kind: 'network', host: hostOf(remote.replace(/:(?!\/\/).*/, '')), sends: true })
+  if (has(call, '-n --dry-run --list-only') && call.name === 'rsync') return
+  const deletes = call.options.some(({ name }) => name.startsWith('--del'))
+  for (const source of sources) {
+    if (!isRemote(source)) act(call, has(call, '--remove-source-files') ? 'search delete' : 'search', source)
+    if (isRemote(target)) continue
+    if (!isRemote(source)) arrive(call, source, target, 'copy')
+    if (isRemote(source) || source.endsWith('/')) act(call, 'unpack', target)
+  }
+  if (deletes) act(call, isRemote(target) ? 'destroy' : 'delete', `${target}/`)
+}
+
+export function dd(call: Call): void {
+  for (const operand of call.operands) {
+    const path = operand.slice('if='.length).replace(/^~(?=\/)/, call.frame.line.where.home)
+    if (operand.startsWith('if=')) act(call, 'read', path)
+    else if (operand.startsWith('of=')) act(call, 'write', path)
+  }
+}
+
+export function tar(call: Call): void {
+  const operands = [...call.operands]
+  const bundle = call.args[0]?.startsWith('-') ? '' : (operands.shift() ?? '')
+  const does = (letter: string, long: string): boolean => bundle.includes(letter) || has(call, `-${letter} ${long}`)
+  if (/[^cxtruvzjJfapOk]/.test(bundle)) act(call, 'runs')
+  const archive = (bundle.includes('f') ? operands.shift() : valuesOf(call, '-f --file').at(-1)) ?? '-'
+  const inside = { ...call, cwd: valuesOf(call, '-C --directory').reduce((cwd, to) => pathOf({ ...call, cwd }, to), call.cwd) }
+  if (archive.includes(':')) act(call, 'network')
+  if (does('c', '--create') || does('r', '--append') || does('u', '--update') || has(call, '--delete -A')) {
+    act(call, does('c', '--create') ? 'write' : 'edit', archive)
+    for (const member of operands) act(inside, has(call, '--remove-files') ? 'search delete' : 'search', member)
+    return
+  }
+  act(call, 'read', archive)
+  if (does('x', '--extract --get') && !does('O', '--to-stdout')) act(inside, 'unpack')
+}
+
+export function unzip(call: Call): void {
+  if (!has(call, '-l -t -v -p -c -z -Z')) act(call, 'unpack', valuesOf(call, '-d').at(-1))
+  if (has(call, '-: -T')) act(call, 'runs')
+}

@@ -1,0 +1,95 @@
+import { act } from '../actions.ts'
+import { type Call, emit, obscure, pathOf, raise, runProgram, runShell } from '../call.ts'
+import { findProgram } from '../catalogue.ts'
+import { DOWNLOADED, isMarked, isUnknown, UNKNOWN } from '../marks.ts'
+import { has, valuesOf } from '../options.ts'
+import { baseName } from '../paths.ts'
+import { filesOfPlainPython } from './python.ts'
+
+const STRING = String.raw`(?:[rb]?"((?:\\.|[^"\\\n])*)"|[rb]?'((?:\\.|[^'\\\n])*)')`
+/** A call's first argument, when it is a plain string or one that is only wrapped in a path helper. */
+const ARGUMENT = String.raw`\s*\(?\s*(?:[\w.]*(?:expanduser|expand_path|Path|resolve)\(\s*)?(?:${STRING}\s*(?=[,);\n]|$))?`
+const DELETERS = String.raw`\b(?:rmtree|remove_tree|os\.(?:remove|removedirs|unlink)|(?:rm|rmdir|unlink)Sync|(?:fs|promises|\))\.(?:rm|unlink)(?=\()|rimraf(?:\.sync)?(?=\()|FileUtils\.(?:rm|remove)\w*|File\.(?:delete|unlink)|Deno\.remove\w*|(?<![.\w])unlink)\b`
+const RUNNERS = String.raw`\b(?:system|popen|Popen|getoutput|shell_exec|passthru|exec|execSync|execFile(?:Sync)?|spawn(?:Sync)?|check_(?:call|output)|subprocess\.(?:run|call))\b`
+const OPENERS = String.raw`\b(?:open|Path|readFile(?:Sync)?|writeFile(?:Sync)?|File\.(?:read|write)|file_(?:get|put)_contents|connect)(?=\()`
+const MAX_CALLS = 50
+
+/** Python, Node, Ruby, Perl and PHP: code in an option, in a module, in a file, or on the input. */
+export function interpret(call: Call): void {
+  const [first, ...rest] = call.operands
+  const [module] = valuesOf(call, '-m')
+  const inline = call.options.flatMap(({ spec, values }) => (spec?.values?.[0] === 'code' ? values : []))
+  if (module !== undefined && inline.length === 0 && /^(?:py|coverage)/.test(call.name)) {
+    const argv = [module, ...call.operands]
+    call.step.isWrapper = true
+    if (findProgram(module)?.family === 'python') call.output = runProgram(call, argv)
+    else if (module === 'build') act(call, 'build')
+    else emit(call, { kind: 'run', program: `${call.name} -m ${module}` })
+    if (findProgram(module)?.family !== 'python') for (const arg of call.operands) act(call, 'handed', arg)
+  } else if (inline.length > 0) {
+    judgeCode(call, inline.join('\n'))
+    const isEdit = has(call, '-i') && /perl|ruby/.test(call.name)
+    for (const operand of call.operands) act(call, isEdit ? 'edit' : call.name === 'perl' ? 'read' : 'handed', operand)
+  } else if (first !== undefined && first !== '-') runFile(call, first, rest)
+  else if (call.frame.input !== undefined) judgeCode(call, call.frame.input)
+  else raise(call, 'interactive')
+}
+
+function runFile(call: Call, file: string, args: string[]): void {
+  const path = pathOf(call, file)
+  const fresh = call.frame.line.written.get(path)
+  if (/gaffer/.test(baseName(file))) runProgram(call, ['gaffer', ...args])
+  if (/^(?:\.\/)?(?:manage\.py|artisan|bin\/console)$|\bnode_modules\/\.bin\/[^/]+$/.test(file) && !fresh) {
+    call.step.isWrapper = true
+    runProgram(call, [file.includes('/') ? file : `./${file}`, ...args])
+    return
+  }
+  if (fresh !== undefined) judgeCode(call, fresh)
+  if (isMarked(path)) obscure(call, 'runs a file whose name is known only at run time')
+  else emit(call, { kind: 'run', program: file, script: fresh === undefined ? path : undefined })
+  for (const arg of args) act(call, 'handed', arg)
+}
+
+function judgeCode(call: Call, code: string): void {
+  if (code.includes(DOWNLOADED)) return raise(call, 'run-download')
+  if (isUnknown(code)) obscure(call, `runs ${call.name} code that is known only at run time`)
+  const files = call.name.startsWith('python') ? filesOfPlainPython(code) : undefined
+  if (files) {
+    for (const { action, path } of files) act(call, action, path)
+    return
+  }
+  if (call.name === 'perl' && isPlainSubstitution(code)) return
+  emit(call, { kind: 'run', program: `${call.name} code` })
+  findHazards(call, code)
+}
+
+/** `s/old/new/g`, with nothing in it that Perl would evaluate. */
+function isPlainSubstitution(code: string): boolean {
+  return /^(?:\s*s([/|#])(?:\\.|(?!\1)[^\\])*\1(?:\\.|(?!\1)[^\\])*\1[gimsx]*\s*(?:;|$))+$/.test(code) && !/@|\$(?![\d/|#)&]|\{\d\})|\(\?*[?*]\{|\$\d[[{-]/.test(code)
+}
+
+/** Looks for the calls that delete, run commands or open files. What it finds can only make a verdict stricter. */
+function findHazards(call: Call, code: string): void {
+  const { home } = call.frame.line.where
+  const callsTo = (names: string): { text?: string; after: string }[] =>
+    [...code.matchAll(new RegExp(names + ARGUMENT, 'g'))].slice(0, MAX_CALLS).map((match) => ({
+      text: (match[1] ?? match[2])?.replace(/\\(["'\\])/g, '$1').replace(/^~(?=\/|$)/, home),
+      after: code.slice(match.index + match[0].length).split(/[)\n]/, 1)[0] ?? '',
+    }))
+
+  for (const { text } of callsTo(DELETERS)) act(call, 'delete', text ?? UNKNOWN)
+  if (/\.unlink\(\s*(?:\)|missing_ok)/.test(code)) act(call, 'delete', /Path\(['"]([^'"]+)['"]\)\.unlink/.exec(code)?.[1] ?? UNKNOWN)
+  for (const { text } of callsTo(OPENERS)) if (text) act(call, 'handed', text)
+  for (const { text, after } of callsTo(RUNNERS)) {
+    const words = [...after.matchAll(new RegExp(STRING, 'g'))].map((match) => match[1] ?? match[2] ?? '')
+    const isList = text === undefined ? after.startsWith('[') : !text.includes(' ')
+    const argv = text === undefined ? words : [text, ...words]
+    if (isList && argv.length > 0) runProgram(call, /["']\s*,\s*\w+\s*[\],]/.test(after) ? [...argv, UNKNOWN] : argv)
+    else if (argv[0]) runShell(call, argv[0].replace(/\$?\{\w+\}|%s/g, UNKNOWN) + (/["']\s*\+/.test(after) ? UNKNOWN : ''))
+  }
+  if (/perl|ruby|php/.test(call.name)) {
+    for (const [, ticked, bracketed] of code.matchAll(/`([^`]*)`|(?:%x|\bqx)[({]([^)}]*)/g)) runShell(call, ticked ?? bracketed ?? '')
+  }
+  // Shell text given to the wrong interpreter shows what was meant.
+  if (/^\s*(?:rm|git|find|dd) /.test(code)) runShell(call, code)
+}

@@ -1,0 +1,88 @@
+import { act } from '../actions.ts'
+import { type Call, quote, raise, runProgram, runShell } from '../call.ts'
+import { findProgram } from '../catalogue.ts'
+import { DEEP, derivedFrom, isUnknown, LOOSE, UNKNOWN } from '../marks.ts'
+import { has, valuesOf } from '../options.ts'
+import { baseName } from '../paths.ts'
+
+const MAX_ITEMS = 32
+/** The families whose names a package runner fetches from its registry. `npx cat` is not cat. */
+const REGISTRIES: Record<string, string> = { npm: 'javascript', pypi: 'python' }
+
+/** Runs the command that a wrapper was given. */
+export function runWrapped(call: Call): void {
+  const { wraps = 0, through = '' } = call.program
+  if (through === 'nothing') return
+  const argv = call.operands.slice(wraps)
+  if (through.includes('dashes') && call.dashes === undefined) argv.splice(0, argv.indexOf('--') + 1 || argv.length)
+  else if (argv[0] === '--' || argv[0] === '-') argv.shift()
+  while (through.includes('assignments') && argv[0]?.includes('=')) act(call, 'variable', argv.shift())
+
+  const remote = through.includes('remote') || call.frame.remote
+  if (through.includes('remote')) call.cwd = '/remote'
+  const [name] = argv
+  if (name === undefined) {
+    if (call.name === 'env') raise(call, 'environment')
+    else if (through.includes('shell remote') && call.frame.input) runShell(call, call.frame.input, { remote })
+    return
+  }
+  const family = REGISTRIES[through]
+  if (family) {
+    argv[0] = name.replace(/(?<=.)(?:@|==)(?:latest|[\d.^~x]+)$/, '')
+    const isScoped = argv[0].startsWith('@')
+    if (findProgram(argv[0])?.family !== family) raise(call, 'add-package')
+    else if (isScoped) argv[0] = baseName(argv[0])
+  }
+  if (through === 'python' && name.endsWith('.py')) argv.unshift('python')
+  call.step.isWrapper = true
+  call.output = through.includes('shell') ? runShell(call, argv.join(' '), { remote }) : runProgram(call, argv, { remote })
+}
+
+/** The items that a program such as xargs takes from its input. */
+function itemsOf(call: Call): string[] {
+  const { input = UNKNOWN } = call.frame
+  const isPlain = !isUnknown(input) && !/["'\\]/.test(input) && !has(call, '-a --arg-file -d --delimiter --colsep')
+  const items = isPlain ? input.split(/\s+/).filter(Boolean) : []
+  // Taken line by line or all at once, text with spaces is one item.
+  const isWhole = has(call, '-0 --null -I -i --replace -J') && !input.includes(DEEP) && / /.test(input)
+  if (isWhole && isPlain) return [input.trim(), ...items.slice(0, MAX_ITEMS)]
+  return isPlain && items.length <= MAX_ITEMS ? items : [derivedFrom(input)]
+}
+
+const takesCodeLast = (argv: readonly string[]): boolean => /(?:^|[ /])\w*sh -\w*c$/.test(argv.join(' '))
+
+export function xargs(call: Call): void {
+  const argv = call.operands.length > 0 ? call.operands : ['echo']
+  const items = itemsOf(call)
+  const placeholder = has(call, '-I -i --replace -J') ? valuesOf(call, '-I -i --replace -J').at(-1) || '{}' : undefined
+  if (takesCodeLast(placeholder && argv.at(-1) === placeholder ? argv.slice(0, -1) : placeholder ? [] : argv)) {
+    raise(call, 'run-input')
+  }
+  const commands = placeholder
+    ? (items.length > 0 ? items : ['']).map((item) => argv.map((arg) => arg.replaceAll(placeholder, () => item)))
+    : [[...argv, ...items.map((item) => (isUnknown(item) ? item + LOOSE : item))]]
+  // In batches, any item may come first.
+  if (!placeholder && items.length > 1 && has(call, '-n -L -l --max-args --max-lines -s')) {
+    commands.push(...items.map((item) => [...argv, item]))
+  }
+  call.step.isWrapper = true
+  const outputs = commands.map((command) => runProgram(call, command, { input: undefined, unordered: true }))
+  if (outputs.every((output) => output.includes(DEEP))) call.output = outputs.join('')
+}
+
+/** GNU parallel joins its command into text for a shell, and quotes each item into it. */
+export function parallel(call: Call): void {
+  const split = call.operands.findIndex((word) => word.startsWith(':::'))
+  const command = split < 0 ? call.operands : call.operands.slice(0, split)
+  const listed = split < 0 ? itemsOf(call) : call.operands.slice(split + 1)
+  const isOneList = call.operands[split] !== '::::' && !listed.some((word) => word.startsWith(':::'))
+  if (takesCodeLast(command.filter((word) => word !== '{}'))) raise(call, 'run-input')
+  const template = command.join(' ')
+  if (/\{=|["']/.test(template)) act(call, 'runs')
+  call.step.isWrapper = true
+  for (const item of isOneList && listed.length <= MAX_ITEMS ? listed : [UNKNOWN]) {
+    const filled = template.replace(/\{[\d./#%]*\}/g, (slot) => quote(slot === '{}' ? item : UNKNOWN))
+    const code = filled === template ? `${template} ${quote(item)}` : filled
+    runShell(call, template ? code : item, { input: undefined, unordered: true })
+  }
+}

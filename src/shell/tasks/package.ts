@@ -1,0 +1,83 @@
+import { act } from '../actions.ts'
+import { type Call, emit, quote, raise, runProgram } from '../call.ts'
+import { findProgram } from '../catalogue.ts'
+import { isMarked } from '../marks.ts'
+import { has } from '../options.ts'
+import { interpret } from '../specials/inline.ts'
+import { nearestFile, type Recipe, runTask } from './task.ts'
+
+const MANIFESTS: Record<string, string> = { composer: 'composer.json', deno: 'deno.json' }
+const INSTALL_STEPS = ['preinstall', 'install', 'postinstall', 'prepare', 'pre-install-cmd', 'post-install-cmd']
+const IN_WORKSPACES = '-w --workspace --workspaces -ws --filter -F -r --recursive'
+
+interface Manifest {
+  folder: string
+  scripts: Map<string, string>
+}
+
+function manifestOf(call: Call): Manifest | undefined {
+  const file = nearestFile(call, [MANIFESTS[call.name] ?? 'package.json'])
+  if (!file) return undefined
+  try {
+    const { scripts, tasks } = JSON.parse(file.text) as Record<string, Record<string, unknown> | undefined>
+    const entries = Object.entries(scripts ?? tasks ?? {})
+    // Composer allows a list of commands, and `@name` for another script.
+    const bodyOf = (body: unknown): string =>
+      [body].flat().join('\n').replace(/^@(?=php )/gm, '').replace(/^@(?:composer )?/gm, 'composer ')
+    return { folder: file.folder, scripts: new Map(entries.map(([name, body]) => [name, bodyOf(body)])) }
+  } catch {
+    emit(call, { kind: 'unknown', why: "runs a script from a manifest that doesn't parse" })
+    return undefined
+  }
+}
+
+function recipeOf(manifest: Manifest | undefined, name: string, args: readonly string[]): Recipe | undefined {
+  const body = manifest?.scripts.get(name)
+  if (!manifest || body === undefined) return undefined
+  const steps = [manifest.scripts.get(`pre${name}`), [body, ...args.map(quote)].join(' '), manifest.scripts.get(`post${name}`)]
+  return { folder: manifest.folder, commands: steps.filter((step) => step !== undefined) }
+}
+
+function run(call: Call, name: string, args: string[]): void {
+  const manifest = manifestOf(call)
+  const recipe = has(call, IN_WORKSPACES) ? undefined : recipeOf(manifest, name, args)
+  const runsPrograms = /^(?:yarn|pnpm|bun)$/.test(call.name)
+  if (!recipe && runsPrograms && findProgram(name)?.family === 'javascript') {
+    call.step.isWrapper = true
+    runProgram(call, [name, ...args])
+  } else if (!recipe && call.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name)) interpret(call)
+  else {
+    // An argument that is known only at run time can't be judged as part of a body that is forgiven for such.
+    if (args.some((arg) => isMarked(arg) && !arg.startsWith('-')) || !recipe) for (const arg of args) act(call, 'handed', arg)
+    else for (const arg of args) act(call, 'handed', arg.replace(/^-[\w-]*=?/, ''))
+    if (args.some((arg) => /[;&|`]|\$\(/.test(arg)) && recipe?.commands.some((body) => /\$|\bsh -c|\beval\b/.test(body))) act(call, 'runs')
+    runTask(call, name, recipe)
+  }
+}
+
+/** `npm run NAME`, and its likes in pnpm, Yarn, Bun, Deno and Composer. */
+export function runPackageScript(call: Call): void {
+  const [name, ...args] = call.operands
+  if (name !== undefined) run(call, name, args.filter((arg) => arg !== '--'))
+}
+
+/** `npm test` and the other scripts that need no `run`. */
+export function runLifecycle(call: Call): void {
+  const name = call.words.at(-1) ?? ''
+  run(call, /^t(?:st)?$/.test(name) ? 'test' : name, call.operands.filter((arg) => arg !== '--'))
+}
+
+/** Installing what is declared also runs the project's own install steps. */
+export function installPackages(call: Call): void {
+  if (call.operands.length > 0) raise(call, 'add-package')
+  const manifest = has(call, '--ignore-scripts --no-scripts') ? undefined : manifestOf(call)
+  const commands = INSTALL_STEPS.flatMap((step) => manifest?.scripts.get(step) ?? [])
+  runTask(call, 'install', manifest && { folder: manifest.folder, commands }, 'install')
+}
+
+/** `yarn workspace NAME COMMAND`. Where that workspace is isn't known, so a script has only its name. */
+export function runInWorkspace(call: Call): void {
+  const [, ...argv] = call.operands
+  call.step.isWrapper = true
+  runProgram(call, [call.name, '--recursive', ...argv])
+}

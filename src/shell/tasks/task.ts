@@ -1,0 +1,74 @@
+import { act } from '../actions.ts'
+import { type Call, childScope, emit, runShell, titleOf } from '../call.ts'
+import { indexed } from '../catalogue.ts'
+import { isMarked, UNKNOWN } from '../marks.ts'
+import { child, folded, isWithin, parentOf } from '../paths.ts'
+import { namePattern } from '../patterns.ts'
+import { TASK_NAMES } from '../programs/table.ts'
+import { withArguments } from '../scope.ts'
+
+/** What a project says that one of its tasks does. */
+export interface Recipe {
+  /** Each is run by a shell of its own. */
+  commands: string[]
+  folder: string
+}
+
+const conventionsOf = indexed((names: typeof TASK_NAMES) =>
+  Object.entries(names).map(([action, list]) => [action, namePattern(list)] as const),
+)
+
+/** The action that a task's name promises: `test:unit` tests, and `build-and-deploy` publishes. */
+export function promiseOf(name: string): string | undefined {
+  const words = name.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase().split(/[^a-z\d]+/)
+  return conventionsOf(TASK_NAMES).find(([, names]) => words.some((word) => names.test(word)))?.[0]
+}
+
+/** The same, for a name that is conventional enough to be allowed. */
+export function conventionOf(name: string): string | undefined {
+  const action = promiseOf(name)
+  return action && /^(?:build|test|typecheck|lint|format)$/.test(action) ? action : undefined
+}
+
+/** The nearest of these files, from the command's folder up to the project's. All are asked for at once. */
+export function nearestFile(call: Call, names: readonly string[], climbs = true): { folder: string; text: string } | undefined {
+  const { line, remote } = call.frame
+  if (remote || isMarked(call.cwd)) return undefined
+  const { cwd, root = cwd } = line.where
+  const folders = [folded(call.cwd)]
+  for (let folder = folders[0] ?? '/'; climbs && folder !== root && isWithin(folder, root); ) {
+    folder = parentOf(folder)
+    folders.push(folder)
+  }
+  const files = folders.flatMap((folder) => names.map((name) => ({ folder, text: line.file(child(folder, name)) })))
+  const found = files.find((file): file is { folder: string; text: string } => file.text !== undefined)
+  if (found?.text !== UNKNOWN) return found
+  emit(call, { kind: 'unknown', why: 'runs a task that the same line may have changed' })
+  return undefined
+}
+
+/** Judges a project's task by its recipe where there is one, and otherwise by its name. */
+export function runTask(call: Call, name: string, recipe: Recipe | undefined, promise = promiseOf(name)): void {
+  const { origin, callers = [] } = call.frame
+  const key = `${recipe?.folder} ${call.name} ${name}`
+  const isConventional = /^(?:build|test|typecheck|lint|format|install)$/.test(promise ?? '')
+  if (isMarked(name)) emit(call, { kind: 'unknown', why: 'runs a task whose name is known only at run time', computed: true })
+  else if (promise && promise !== 'unknown' && (promise !== 'destroy' || !recipe)) act(call, promise)
+  else if (!recipe || promise === 'destroy') emit(call, { kind: 'run', program: `${titleOf(call)} ${name}` })
+  if (!recipe || callers.includes(key)) return
+  const inside = { ...call, cwd: recipe.folder }
+  const frame = { origin: isConventional ? 'task' : (origin ?? 'script'), callers: [...callers, key] } as const
+  for (const command of recipe.commands) runShell(inside, command, frame, withArguments(childScope(inside), ''))
+}
+
+/** For runners whose recipes aren't read, such as Gradle, Rake and tox: each operand is a task's name. */
+export function runNamedTasks(call: Call): void {
+  const listed = call.options.flatMap(({ spec, values }) => (spec?.values?.[0] === 'task' ? values : []))
+  const operands = listed.length > 0 ? [] : call.operands.slice(0, call.dashes)
+  for (const operand of call.operands.slice(operands.length)) act(call, 'handed', operand)
+  const names = [...listed.flatMap((list) => list.split(',')), ...operands]
+  for (const name of names.length > 0 ? names : [call.program.implied ?? 'default']) {
+    if (name.includes('=')) act(call, 'variable', name)
+    else runTask(call, name, undefined, /^(?:clean|py\d*)$/.test(name) ? (name === 'clean' ? 'build' : 'test') : promiseOf(name))
+  }
+}

@@ -1,0 +1,21 @@
+import type { DeleteEffect, ReadEffect, WriteEffect } from './effects.ts'
+import type { Step } from './line.ts'
+import { UNKNOWN } from './marks.ts'
+
+const STREAMS = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/
+const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/
+
+/** Records an effect on a path, minding the paths that are no files. */
+export function touch(step: Step, effect: ReadEffect | WriteEffect | DeleteEffect): void {
+  const { line } = step.frame
+  line.spend(effect.path.length)
+  if (effect.path.startsWith('/dev/') && effect.kind !== 'delete') {
+    const host = SOCKET.exec(effect.path)?.[1]
+    if (host !== undefined) step.effects.push({ kind: 'network', host, sends: true })
+    const isStream = STREAMS.test(effect.path) && !(effect.kind === 'write' && effect.source?.by === 'move')
+    if (host !== undefined || isStream) return
+  }
+  step.effects.push(effect)
+  const keepsText = effect.kind === 'read' || (effect.kind === 'write' && /^(?:attr|create|format)/.test(effect.how ?? ''))
+  if (!keepsText) line.written.set(effect.path, UNKNOWN)
+}
