@@ -47,6 +47,13 @@ function describeCommands(): Command {
     .option('--auto-approve', 'as for `gaffer install`')
     .option('--rewake', "answer nothing, and be the crew's watcher, for an asyncRewake hook")
 
+  reporting(program, 'check', "show the guard's verdict on a command, and run nothing")
+    .argument('[command...]', 'in quotes')
+    .option('--mode <mode>', 'the permission mode', 'default')
+    .option('--jsonl', 'read {command, cwd?, mode?} lines, and print a decision for each')
+    .passThroughOptions()
+    .action(async (words, options) => (await import('./check.ts')).check(words, options))
+
   reporting(program, 'log', 'list recent decisions')
     .option('-n, --limit <count>', 'how many', parseCount, 20)
     .addOption(new Option('--verdict <verdicts...>', 'only these verdicts').choices(VERDICTS))

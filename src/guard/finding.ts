@@ -47,12 +47,18 @@ export async function locate(step: Step, effect: Effect, survey: Survey): Promis
       return { step, effect, places: effect.script ? await survey.find(effect.script, LOOKING) : [] }
     case 'task':
     case 'git': {
-      const paths = effect.kind === 'git' && effect.discards && 'paths' in effect.discards ? effect.discards.paths : undefined
+      const paths =
+        effect.kind === 'git' && effect.discards && 'paths' in effect.discards ? effect.discards.paths : undefined
       const [places, ...others] = await Promise.all([
         effect.folder === undefined ? undefined : survey.find(effect.folder, LOOKING),
         ...(paths ?? []).map((path) => survey.find(path, { follows: false, creates: true })),
       ])
-      return { step, effect, places, others: paths && others.every((each) => each !== undefined) ? others.flat() : undefined }
+      return {
+        step,
+        effect,
+        places,
+        others: paths && others.every((each) => each !== undefined) ? others.flat() : undefined,
+      }
     }
     default:
       return { step, effect, places: [] }
@@ -62,13 +68,18 @@ export async function locate(step: Step, effect: Effect, survey: Survey): Promis
 /** What is copied or moved to a folder lands in it under its own name. */
 async function targetsOf({ path, source }: WriteEffect, survey: Survey): Promise<Pick<Finding, 'places' | 'others'>> {
   const writing = { follows: true, creates: true }
-  const [targets, others] = await Promise.all([survey.find(path, writing), source && survey.find(source.path, { follows: false, creates: false })])
+  const [targets, others] = await Promise.all([
+    survey.find(path, writing),
+    source && survey.find(source.path, { follows: false, creates: false }),
+  ])
   if (!source || !targets || source.path.endsWith('/')) return { places: targets, others }
   const landed = await Promise.all(
     targets.map(async (target) => {
       if (target.kind !== 'dir') return [target]
       const names = others?.map((other) => other.pattern ?? baseName(other.path))
-      const places = await Promise.all(names?.map((name) => survey.find(child(target.path, name), writing)) ?? [undefined])
+      const places = await Promise.all(
+        names?.map((name) => survey.find(child(target.path, name), writing)) ?? [undefined],
+      )
       return places.flat()
     }),
   )
@@ -89,7 +100,11 @@ function* earlier(finding: Finding, { findings }: Context): Generator<Finding> {
  * How an earlier step of the line may have changed a path, so that the disk no longer tells what is there:
  * by putting something `precious` there, by a `link`, by an `edit`, or in some `unseen` way.
  */
-export function disturbanceOf(path: string, finding: Finding, context: Context): 'precious' | 'link' | 'edit' | 'unseen' | undefined {
+export function disturbanceOf(
+  path: string,
+  finding: Finding,
+  context: Context,
+): 'precious' | 'link' | 'edit' | 'unseen' | undefined {
   let found: 'edit' | 'unseen' | undefined
   for (const { effect, places, step } of earlier(finding, context)) {
     if (effect.kind === 'write') {
@@ -97,7 +112,8 @@ export function disturbanceOf(path: string, finding: Finding, context: Context):
       const by = effect.source?.by
       if ((hit || !places) && (by === 'move' || by === 'link')) return by === 'move' ? 'precious' : 'link'
       if (!places || (hit && effect.how === 'unpack')) found = 'unseen'
-      else if (hit?.kind && effect.how !== 'attributes' && effect.how !== 'create' && effect.how !== 'output') found ??= 'edit'
+      else if (hit?.kind && effect.how !== 'attributes' && effect.how !== 'create' && effect.how !== 'output')
+        found ??= 'edit'
     } else if (effect.kind === 'git') {
       if (effect.access !== 'reads' && !HARMLESS_GIT.test(effect.action) && !effect.discards) found ??= 'edit'
     } else if ((effect.kind === 'run' || effect.kind === 'unknown') && !step.frame.origin) found = 'unseen'

@@ -16,17 +16,28 @@ const STATES: Record<string, Stake['states']> = {
 }
 const NOTHING_TO_LOSE = pass('Discards work in git, though there is none to lose now.')
 
-export function ruleOnGit(effect: GitEffect, finding: Finding, context: Context, repositories: Repositories): (Answer | Promise<Ruling>)[] {
+export function ruleOnGit(
+  effect: GitEffect,
+  finding: Finding,
+  context: Context,
+  repositories: Repositories,
+): (Answer | Promise<Ruling>)[] {
   const { discards, action } = effect
   const { places, step } = finding
   if (step.frame.remote || !places) {
-    if (discards && !('mayBeBranch' in discards)) return [ask(`Would discard work (git ${action}) in a repository that can't be looked at.`)]
-    return [step.frame.remote && effect.access === 'reads' ? ALLOWED : pass(`Runs git ${action} in a folder that can't be established.`)]
+    if (discards && !('mayBeBranch' in discards))
+      return [ask(`Would discard work (git ${action}) in a repository that can't be looked at.`)]
+    return [
+      step.frame.remote && effect.access === 'reads'
+        ? ALLOWED
+        : pass(`Runs git ${action} in a folder that can't be established.`),
+    ]
   }
   return places.flatMap((folder): (Answer | Promise<Ruling>)[] => {
     const usual = ruleOnAccess(effect, folder, context.situation)
     if (!discards) return [usual]
-    if (discards.what === 'commits' || discards.what === 'stash') return [ruleOnHistory(discards, folder, finding, context, repositories)]
+    if (discards.what === 'commits' || discards.what === 'stash')
+      return [ruleOnHistory(discards, folder, finding, context, repositories)]
     const paths = discards.mayBeBranch ? finding.others?.filter((place) => place.kind) : finding.others
     const stakes = (paths ?? [undefined]).map((place): Answer => {
       const name = shown(nameOf(place?.path ?? folder.path, context.situation))
@@ -46,22 +57,51 @@ function ruleOnAccess({ access, action }: GitEffect, { path }: Place, situation:
   if (access === 'reads' ? zone === 'home' || zone === 'elsewhere' : zone !== 'project') {
     return pass(`Runs git ${action} in ${shown(nameOf(path, situation))}, outside the project.`)
   }
-  return access !== 'edits' || acceptsEdits(situation) ? ALLOWED : pass(`Changes files (git ${action}), and in this mode you approve edits.`)
+  return access !== 'edits' || acceptsEdits(situation)
+    ? ALLOWED
+    : pass(`Changes files (git ${action}), and in this mode you approve edits.`)
 }
 
-async function ruleOnHistory(discards: Discard & { what: 'commits' | 'stash' }, folder: Place, finding: Finding, context: Context, repositories: Repositories): Promise<Ruling> {
+async function ruleOnHistory(
+  discards: Discard & { what: 'commits' | 'stash' },
+  folder: Place,
+  finding: Finding,
+  context: Context,
+  repositories: Repositories,
+): Promise<Ruling> {
   // An earlier step may make the very commit or stash that this one drops.
-  const isStale = context.findings.some(({ effect, step }) => step !== finding.step && (effect.kind === 'git' ? effect.access !== 'reads' && /^(?:commit|stash|fetch|branch|merge|cherry-pick)$/.test(effect.action) && !effect.discards : effect.kind === 'run' || effect.kind === 'unknown'))
+  const isStale = context.findings.some(
+    ({ effect, step }) =>
+      step !== finding.step &&
+      (effect.kind === 'git'
+        ? effect.access !== 'reads' &&
+          /^(?:commit|stash|fetch|branch|merge|cherry-pick)$/.test(effect.action) &&
+          !effect.discards
+        : effect.kind === 'run' || effect.kind === 'unknown'),
+  )
   if (discards.what === 'stash') {
     const stash = isStale ? undefined : await repositories.ask(folder.path, ['for-each-ref', 'refs/stash'])
     return stash === '' ? NOTHING_TO_LOSE : ask('Would drop stashed work, of which there is no other copy.')
   }
   const { branch, keeping = '' } = discards
   const others = branch ? [`--exclude=${branch}`, '--branches'] : [keeping]
-  const args = ['rev-list', '--count', branch ? `refs/heads/${branch}` : 'HEAD', '--not', ...others, '--remotes', '--tags', '--']
+  const args = [
+    'rev-list',
+    '--count',
+    branch ? `refs/heads/${branch}` : 'HEAD',
+    '--not',
+    ...others,
+    '--remotes',
+    '--tags',
+    '--',
+  ]
   const isPlain = !isStale && !isMarked(args.join('')) && !keeping.startsWith('-')
   const count = isPlain ? (await repositories.ask(folder.path, args))?.trim() : undefined
   if (count === '0') return NOTHING_TO_LOSE
   const holder = branch ? `the branch ${shown(branch)}` : 'this branch'
-  return ask(count ? `Would drop ${count === '1' ? '1 commit' : `${count} commits`} that only ${holder} holds. Push or merge first.` : `Would drop commits that only ${holder} may hold.`)
+  return ask(
+    count
+      ? `Would drop ${count === '1' ? '1 commit' : `${count} commits`} that only ${holder} holds. Push or merge first.`
+      : `Would drop commits that only ${holder} may hold.`,
+  )
 }

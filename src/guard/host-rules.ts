@@ -22,7 +22,11 @@ export function touchedHostRule(subject: Subject, situation: Situation): HostRul
   return situation.hostRules?.find(({ rule }) => {
     const [, tool = rule, specifier = '*'] = /^([^(]+)\((.*)\)$/s.exec(rule.trim()) ?? []
     if (READERS.test(tool) || WRITERS.test(tool)) return touchesPath(specifier, READERS.test(tool), subject, situation)
-    if (tool === 'WebFetch') return subject.findings.some(({ effect }) => effect.kind === 'network' && matchesText(specifier.replace(/^domain:/, ''), effect.host ?? specifier))
+    if (tool === 'WebFetch')
+      return subject.findings.some(
+        ({ effect }) =>
+          effect.kind === 'network' && matchesText(specifier.replace(/^domain:/, ''), effect.host ?? specifier),
+      )
     if (tool !== 'Bash' && !matchesText(tool, subject.tool)) return false
     return specifier === '*' ? tool === subject.tool || subject.command !== '' : touchesCommand(specifier, subject)
   })
@@ -35,7 +39,11 @@ function touchesCommand(specifier: string, { command, steps }: Subject): boolean
   if (isMatch(command.trim())) return true
   return steps.some(({ argv: [path = '', ...args], words }) => {
     const name = baseName(path)
-    const spellings = [[path, ...args], [name, ...args], [name, ...args.slice(Math.max(0, args.indexOf(words?.[0] ?? '')))]]
+    const spellings = [
+      [path, ...args],
+      [name, ...args],
+      [name, ...args.slice(Math.max(0, args.indexOf(words?.[0] ?? '')))],
+    ]
     if (spellings.some((argv) => isMatch(shown(argv.join(' '))))) return true
     // An argument that isn't known may turn out to be the one that the rule names.
     const known = args.findIndex(isMarked)

@@ -45,19 +45,29 @@ export async function judgeCall(call: Call, situation: Situation, facts: Facts):
     const text = isCommand ? String(command) : ''
     const steps = isCommand ? await stepsOf(text, situation, facts, survey) : [stepOfFileTool(call, situation)]
     const effects = steps.flatMap((step) => step.effects.map((effect) => ({ step, effect })))
-    const findings = await Promise.all(effects.slice(0, MAX_EFFECTS).map(({ step, effect }) => locate(step, effect, survey)))
-    const rulings = isCommand ? await ruleOnCommand(findings, situation, facts) : findings.map((finding) => ruleOnFileTool(finding, situation))
+    const findings = await Promise.all(
+      effects.slice(0, MAX_EFFECTS).map(({ step, effect }) => locate(step, effect, survey)),
+    )
+    const rulings = isCommand
+      ? await ruleOnCommand(findings, situation, facts)
+      : findings.map((finding) => ruleOnFileTool(finding, situation))
 
     const byStep = new Map(steps.map((step) => [step, { findings: [] as Finding[], rulings: [] as Ruling[] }]))
     for (const [at, finding] of findings.entries()) {
       byStep.get(finding.step)?.findings.push(finding)
       byStep.get(finding.step)?.rulings.push(loosen(rulings[at] ?? ALLOWED, finding, situation))
     }
-    const judged = [...byStep].map(([step, own]) => ({ step, ruling: gravest([...tighten(step, own.findings, situation), ...own.rulings]) }))
+    const judged = [...byStep].map(([step, own]) => ({
+      step,
+      ruling: gravest([...tighten(step, own.findings, situation), ...own.rulings]),
+    }))
     const limit = effects.length > MAX_EFFECTS ? pass('The command does too many things to judge.') : undefined
     const hostRule = touchedHostRule({ tool: call.name, command: text, steps, findings }, situation)
     const ban = hostRule ? `Your rule ${hostRule.rule} decides this.` : modeBan(situation)
-    const empty = steps.length === 0 || !isCommand ? pass(isCommand ? 'The command is empty.' : 'Touches no protected path.') : undefined
+    const empty =
+      steps.length === 0 || !isCommand
+        ? pass(isCommand ? 'The command is empty.' : 'Touches no protected path.')
+        : undefined
     return conclude(gravest([...judged.map(({ ruling }) => ruling), limit, empty]), ban, judged, findings, situation)
   } catch (error) {
     return noOpinion(`The call could not be judged: ${oneLine(messageOf(error), MAX_REASON_LENGTH)}`)
@@ -80,7 +90,8 @@ async function stepsOf(command: string, situation: Situation, facts: Facts, surv
       return [...line.steps, { argv: [], effects, frame: { line, depth: 0 } }]
     }
     // The paths are looked up in the same round as the files are read.
-    for (const step of line.steps.slice(0, MAX_PARTS)) for (const effect of step.effects) locate(step, effect, survey).catch(() => {})
+    for (const step of line.steps.slice(0, MAX_PARTS))
+      for (const effect of step.effects) locate(step, effect, survey).catch(() => {})
     const texts = await Promise.all([...line.wanted].map(async (path) => [path, await facts.read(path)] as const))
     for (const [path, text] of texts) files.set(path, text !== undefined && isMarked(text) ? UNKNOWN : text)
     if (texts.every(([, text]) => text === undefined)) return line.steps
@@ -96,7 +107,8 @@ async function ruleOnCommand(findings: readonly Finding[], situation: Situation,
   const rulings: Ruling[] = []
   for (const answers of pending) {
     const own: (Ruling | undefined)[] = []
-    for (const answer of answers) own.push(answer instanceof Promise ? await answer : answer && 'states' in answer ? settled?.get(answer) : answer)
+    for (const answer of answers)
+      own.push(answer instanceof Promise ? await answer : answer && 'states' in answer ? settled?.get(answer) : answer)
     rulings.push(gravest(own))
   }
   return rulings
@@ -112,12 +124,22 @@ function modeBan({ mode }: Situation): string | undefined {
   return mode === 'plan' || mode === 'dontAsk' ? `Nothing is allowed in ${mode} mode.` : undefined
 }
 
-function conclude(ruling: Ruling, ban: string | undefined, judged: readonly { step: Step; ruling: Ruling }[], findings: readonly Finding[], situation: Situation): Judgement {
+function conclude(
+  ruling: Ruling,
+  ban: string | undefined,
+  judged: readonly { step: Step; ruling: Ruling }[],
+  findings: readonly Finding[],
+  situation: Situation,
+): Judgement {
   const { verdict, reason } = ruling.verdict === 'allow' && ban ? pass(ban) : ruling
-  const changed = findings.flatMap(({ effect, places }) => (effect.kind === 'write' || effect.kind === 'delete' ? (places ?? []).map((place) => ({ effect, place })) : []))
+  const changed = findings.flatMap(({ effect, places }) =>
+    effect.kind === 'write' || effect.kind === 'delete' ? (places ?? []).map((place) => ({ effect, place })) : [],
+  )
   const known = changed.filter(({ place }) => !isMarked(place.path))
   // What is moved or linked here was not made by this conversation.
-  const made = known.filter(({ effect, place }) => !place.kind && effect.kind === 'write' && (effect.source?.by ?? 'copy') === 'copy')
+  const made = known.filter(
+    ({ effect, place }) => !place.kind && effect.kind === 'write' && (effect.source?.by ?? 'copy') === 'copy',
+  )
   const traits = traitsOf(findings)
   if (ruling.obstacle === 'unknown' && !ban) traits.push('unknown')
   return {
@@ -138,7 +160,8 @@ function traitsOf(findings: readonly Finding[]): Trait[] {
     if (effect.kind === 'task' && effect.heavy) traits.add('heavy')
     if (step.frame.remote) continue
     if (effect.kind === 'write' || effect.kind === 'delete') traits.add('writes')
-    if (effect.kind === 'git' && effect.access !== 'reads' && WORKTREE_ACTION.test(effect.action)) traits.add('worktree')
+    if (effect.kind === 'git' && effect.access !== 'reads' && WORKTREE_ACTION.test(effect.action))
+      traits.add('worktree')
   }
   return [...traits]
 }
@@ -153,12 +176,20 @@ function partsOf(judged: readonly { step: Step; ruling: Ruling }[]): JudgedPart[
     const key = JSON.stringify(part)
     return seen.has(key) ? [] : seen.add(key) && [part]
   })
-  return parts.length > MAX_PARTS ? parts.filter((part, at) => at < MAX_PARTS / 2 || part.verdict !== 'allow').slice(0, MAX_PARTS) : parts
+  return parts.length > MAX_PARTS
+    ? parts.filter((part, at) => at < MAX_PARTS / 2 || part.verdict !== 'allow').slice(0, MAX_PARTS)
+    : parts
 }
 
 function scriptsOf(findings: readonly Finding[], situation: Situation): string[] {
   const places = findings.flatMap(({ effect, places }) => (effect.kind === 'run' ? (places ?? []) : []))
-  const shareable = places.filter(({ path, kind, size = 0 }) => kind === 'file' && size <= MAX_SCRIPT_BYTES && !isCredential(path, situation) && /project|temporary/.test(zoneOf(path, situation)))
+  const shareable = places.filter(
+    ({ path, kind, size = 0 }) =>
+      kind === 'file' &&
+      size <= MAX_SCRIPT_BYTES &&
+      !isCredential(path, situation) &&
+      /project|temporary/.test(zoneOf(path, situation)),
+  )
   return [...new Set(shareable.map((place) => place.path))]
 }
 
@@ -167,7 +198,8 @@ function summaryOf(findings: readonly Finding[]): string {
   for (const { effect, step } of findings) {
     if (step.frame.origin === 'task' || effect.kind === 'read') continue
     if (effect.kind === 'write') phrases.add('writes files without losing work')
-    else if (effect.kind === 'delete') phrases.add(effect.movedTo ? 'moves files' : 'deletes nothing that would be missed')
+    else if (effect.kind === 'delete')
+      phrases.add(effect.movedTo ? 'moves files' : 'deletes nothing that would be missed')
     else if (effect.kind === 'git') effect.access !== 'reads' && phrases.add(`does local git work (${effect.action})`)
     else phrases.add(describeEffect(effect))
   }

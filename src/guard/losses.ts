@@ -34,7 +34,11 @@ export function stakeIn(place: Place, verb: Stake['verb'], ifSaved: Ruling): Sta
 }
 
 /** Settles all the stakes of a call, with one `git status` for each repository. */
-export async function settle(stakes: readonly Stake[], repositories: Repositories, situation: Situation): Promise<Map<Stake, Ruling>> {
+export async function settle(
+  stakes: readonly Stake[],
+  repositories: Repositories,
+  situation: Situation,
+): Promise<Map<Stake, Ruling>> {
   const holders = await Promise.all(stakes.map((stake) => repositories.holding(stake.folder)))
   const statuses = new Map<string, Promise<Unsaved[] | undefined>>()
   const statusOf = (repository: Repository): Promise<Unsaved[] | undefined> => {
@@ -42,14 +46,21 @@ export async function settle(stakes: readonly Stake[], repositories: Repositorie
     if (known) return known
     const own = stakes.filter((_, at) => holders[at]?.top === repository.top)
     const paths = [...new Set(own.map((stake) => stake.place?.path ?? repository.top))]
-    const status = repositories.unsaved(repository, paths, own.some((stake) => stake.states.includes('ignored')))
+    const status = repositories.unsaved(
+      repository,
+      paths,
+      own.some((stake) => stake.states.includes('ignored')),
+    )
     statuses.set(repository.top, status)
     return status
   }
   const rulings = stakes.map(async (stake, at): Promise<[Stake, Ruling]> => {
     const repository = holders[at]
     const unsaved = repository && (await statusOf(repository))
-    return [stake, repository && unsaved ? weigh(stake, repository.top, unsaved, situation) : withoutGit(stake, situation)]
+    return [
+      stake,
+      repository && unsaved ? weigh(stake, repository.top, unsaved, situation) : withoutGit(stake, situation),
+    ]
   })
   return new Map(await Promise.all(rulings))
 }
@@ -68,7 +79,9 @@ function weigh(stake: Stake, top: string, unsaved: readonly Unsaved[], situation
     return ask(`Would ${verb} ${nameOf(path, situation)}, a git repository with all its history.`)
   }
   const lower = path.toLowerCase()
-  const touched = unsaved.filter((entry) => states.includes(entry.state) && overlap(entry.path.toLowerCase(), lower) && isHit(entry, path, pattern))
+  const touched = unsaved.filter(
+    (entry) => states.includes(entry.state) && overlap(entry.path.toLowerCase(), lower) && isHit(entry, path, pattern),
+  )
   const lost = touched.filter((entry) => {
     const gone = isWithin(path, entry.path) ? path : entry.path
     if (entry.state === 'staged' || entry.state === 'unstaged') return true
@@ -85,13 +98,22 @@ function weigh(stake: Stake, top: string, unsaved: readonly Unsaved[], situation
   }
   if (stake.ifIgnored && lost.every((entry) => entry.state === 'ignored')) return stake.ifIgnored
   if (stake.ifUntracked && lost.every((entry) => entry.state === 'untracked')) return stake.ifUntracked
-  return ask(describeLoss(verb, lost.map((entry) => (isWithin(path, entry.path) ? { ...entry, path } : entry)), situation))
+  return ask(
+    describeLoss(
+      verb,
+      lost.map((entry) => (isWithin(path, entry.path) ? { ...entry, path } : entry)),
+      situation,
+    ),
+  )
 }
 
 /** Whether a search by name beneath `base` would find this entry, or something in or above it. */
 function isHit(entry: Unsaved, base: string, pattern: string | undefined): boolean {
   if (pattern === undefined || entry.isFolder) return true
-  return entry.path.slice(parentOf(base).length).split('/').some((name) => matches(pattern, name))
+  return entry.path
+    .slice(parentOf(base).length)
+    .split('/')
+    .some((name) => matches(pattern, name))
 }
 
 function describeLoss(verb: Stake['verb'], lost: readonly Unsaved[], situation: Situation): string {
@@ -100,7 +122,9 @@ function describeLoss(verb: Stake['verb'], lost: readonly Unsaved[], situation: 
   const worst = [changed, untracked].find((group) => group.length > 0) ?? lost
   const names = worst.slice(0, NAMES_SHOWN).map((entry) => nameOf(entry.path, situation))
   const list = `(${names.join(', ')}${worst.length > NAMES_SHOWN ? ', …' : ''})`
-  if (worst === changed) return `Would ${verb} unsaved changes in ${plural(worst.length, 'file')} ${list}. Commit or stash them first.`
-  if (worst === untracked) return `Would ${verb} ${plural(worst.length, 'untracked file')} ${list}, of which git has no copy.`
+  if (worst === changed)
+    return `Would ${verb} unsaved changes in ${plural(worst.length, 'file')} ${list}. Commit or stash them first.`
+  if (worst === untracked)
+    return `Would ${verb} ${plural(worst.length, 'untracked file')} ${list}, of which git has no copy.`
   return `Would ${verb} ignored data that is not build output ${list}, of which git has no copy.`
 }

@@ -11,7 +11,11 @@ import { nameOf, zoneOf } from './zones.ts'
 const LOOPBACK = /^(?:localhost|[\w-]+\.localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])$/i
 
 /** What one effect of a command earns. The gravest of the answers stands. */
-export function ruleOn(finding: Finding, context: Context, repositories: Repositories): (Answer | Promise<Ruling> | undefined)[] {
+export function ruleOn(
+  finding: Finding,
+  context: Context,
+  repositories: Repositories,
+): (Answer | Promise<Ruling> | undefined)[] {
   const { effect, step, places } = finding
   const { situation } = context
   const { remote, origin } = step.frame
@@ -23,14 +27,17 @@ export function ruleOn(finding: Finding, context: Context, repositories: Reposit
       if (remote) return [protection, ruleOnRemote(effect)]
       if (effect.kind === 'delete') return [protection, ...ruleOnDelete(effect, finding, context)]
       if (protection) return [protection]
-      const answers = effect.kind === 'read' ? ruleOnRead(effect, finding, context) : ruleOnWrite(effect, finding, context)
+      const answers =
+        effect.kind === 'read' ? ruleOnRead(effect, finding, context) : ruleOnWrite(effect, finding, context)
       return origin === 'task' && effect.kind === 'read' && !places ? [] : answers
     }
     case 'git':
       return ruleOnGit(effect, finding, context, repositories)
     case 'task': {
       const outside = places?.find((place) => zoneOf(place.path, situation) !== 'project')
-      const where = outside ? `in ${shown(nameOf(outside.path, situation))}, outside the project` : "in a folder that can't be established"
+      const where = outside
+        ? `in ${shown(nameOf(outside.path, situation))}, outside the project`
+        : "in a folder that can't be established"
       if (remote) return [pass(sentence(`${describeEffect(effect)} on another machine or in a container`))]
       if (outside || (!places && origin !== 'task')) return [pass(sentence(`${describeEffect(effect)} ${where}`))]
       return effect.task === 'serve' && origin !== 'task' ? [{ ...pass('Starts a server.'), obstacle: 'unknown' }] : []
@@ -38,9 +45,16 @@ export function ruleOn(finding: Finding, context: Context, repositories: Reposit
     case 'run':
       // A conventional task runs the project's code; that is what allowing it means.
       if (origin === 'task') return []
-      return [{ ...pass(`Runs ${shown(effect.program)}, which Gaffer doesn't know.`), obstacle: remote ? 'hidden' : 'unknown' }]
+      return [
+        {
+          ...pass(`Runs ${shown(effect.program)}, which Gaffer doesn't know.`),
+          obstacle: remote ? 'hidden' : 'unknown',
+        },
+      ]
     case 'network':
-      return [!effect.sends && LOOPBACK.test(effect.host ?? '') ? ALLOWED : pass(sentence(shown(describeEffect(effect))))]
+      return [
+        !effect.sends && LOOPBACK.test(effect.host ?? '') ? ALLOWED : pass(sentence(shown(describeEffect(effect)))),
+      ]
     case 'service':
       return []
     case 'concern': {

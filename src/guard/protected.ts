@@ -2,16 +2,21 @@ import { isPattern, matches, STAR } from '../shell/marks.ts'
 import { baseName, isWithin } from '../shell/paths.ts'
 import type { Situation } from './judgement.ts'
 
-const CREDENTIAL_NAME = /^(?:\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|schema)).*)?|\.envrc|id_(?:rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)[\w.-]*|.*\.(?:key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)|(?:.*(?:key|priv).*)\.pem|[._]netrc|\.pgpass|\.my\.cnf|\.git-credentials|\.pypirc|\.vault[-_](?:token|pass\w*)|\.htpasswd|\.dev\.vars|\.?(?:credentials|secrets?|service[-_]?account[\w-]*)\.(?:json|ya?ml|toml|env)|kubeconfig)$/i
-const CREDENTIAL_PATH = /\/(?:\.ssh(?!\/(?:known_hosts|config$|authorized_keys|[^/]*\.pub$))|\.gnupg|\.aws(?!\/config$)|\.azure|\.kube(?!\/cache)|\.password-store|\.docker\/config\.json|\.config\/(?:gcloud|gh\/hosts\.yml|op|rclone|sops|hub)|\.(?:cargo|gem)\/credentials[^/]*|\.terraform\.d\/credentials[^/]*|\.(?:codex|composer)\/auth\.json|\.gemini\/oauth[^/]*|Library\/Keychains|\.local\/share\/keyrings|(?:var\/)?run\/secrets)(?:\/|$)|^(?:\/private)?\/etc\/(?:g?shadow-?|master\.passwd|ssh\/[^/]*_key|ssl\/private.*)$|^\/proc\/.*\/(?:environ|mem)$/i
+const CREDENTIAL_NAME =
+  /^(?:\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|schema)).*)?|\.envrc|id_(?:rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)[\w.-]*|.*\.(?:key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)|(?:.*(?:key|priv).*)\.pem|[._]netrc|\.pgpass|\.my\.cnf|\.git-credentials|\.pypirc|\.vault[-_](?:token|pass\w*)|\.htpasswd|\.dev\.vars|\.?(?:credentials|secrets?|service[-_]?account[\w-]*)\.(?:json|ya?ml|toml|env)|kubeconfig)$/i
+const CREDENTIAL_PATH =
+  /\/(?:\.ssh(?!\/(?:known_hosts|config$|authorized_keys|[^/]*\.pub$))|\.gnupg|\.aws(?!\/config$)|\.azure|\.kube(?!\/cache)|\.password-store|\.docker\/config\.json|\.config\/(?:gcloud|gh\/hosts\.yml|op|rclone|sops|hub)|\.(?:cargo|gem)\/credentials[^/]*|\.terraform\.d\/credentials[^/]*|\.(?:codex|composer)\/auth\.json|\.gemini\/oauth[^/]*|Library\/Keychains|\.local\/share\/keyrings|(?:var\/)?run\/secrets)(?:\/|$)|^(?:\/private)?\/etc\/(?:g?shadow-?|master\.passwd|ssh\/[^/]*_key|ssl\/private.*)$|^\/proc\/.*\/(?:environ|mem)$/i
 const HOME_CREDENTIAL = /^\/(?:\.npmrc|\.yarnrc\.yml|\.m2\/settings\.xml|\.gradle\/gradle\.properties|\.claude\.json)$/i
 /** Folders in the home folder that hold credentials among other things. */
 const HOLDS_CREDENTIALS = /^(?:\/\.(?:config(?:\/gh)?|docker))?$/i
 
-const START_UP = /^\/(?:\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)|profile|[ck]shrc|tcshrc|xprofile|xinitrc|inputrc|gitconfig|vimrc|tmux\.conf|pam_environment)|\.ssh|\.oh-my-zsh|\.config\/(?:fish|git|zsh|autostart|systemd|environment\.d)|Library\/Launch(?:Agents|Daemons))(?:\/|$)/i
-const HOST_SETTINGS = /\/\.(?:claude|codex|gemini)(?:$|\/(?!(?:plans|projects|todos|tasks|worktrees|memory|agent-memory)\/|[^/]*\.md$))|\/\.(?:claude|mcp)\.json$|\/(?:claude-code|ClaudeCode)\/managed-/i
+const START_UP =
+  /^\/(?:\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)|profile|[ck]shrc|tcshrc|xprofile|xinitrc|inputrc|gitconfig|vimrc|tmux\.conf|pam_environment)|\.ssh|\.oh-my-zsh|\.config\/(?:fish|git|zsh|autostart|systemd|environment\.d)|Library\/Launch(?:Agents|Daemons))(?:\/|$)/i
+const HOST_SETTINGS =
+  /\/\.(?:claude|codex|gemini)(?:$|\/(?!(?:plans|projects|todos|tasks|worktrees|memory|agent-memory)\/|[^/]*\.md$))|\/\.(?:claude|mcp)\.json$|\/(?:claude-code|ClaudeCode)\/managed-/i
 const GAFFER = /\/\.gaffer(?:\/|$)|\/node_modules\/gaffer-hooks(?:\/|$)/i
-const GIT_HOOKS = /\/\.git\/(?:.*\/)?(?:hooks(?:\/|$)|config(?:\.worktree)?$|info\/attributes$)|\/\.(?:husky|githooks)(?:\/|$)/i
+const GIT_HOOKS =
+  /\/\.git\/(?:.*\/)?(?:hooks(?:\/|$)|config(?:\.worktree)?$|info\/attributes$)|\/\.(?:husky|githooks)(?:\/|$)/i
 const GIT_FILES = /\/\.git(?:$|\/(?!info\/exclude$|.*\.lock$|[A-Z_]*MSG$))/i
 
 /** Names that a pattern such as `.env*` or `*.key` may be aimed at. */

@@ -15,7 +15,14 @@ export interface Repository {
   muzzle: string[]
 }
 
-const SAFE_OPTIONS = ['--no-optional-locks', '--no-pager', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null']
+const SAFE_OPTIONS = [
+  '--no-optional-locks',
+  '--no-pager',
+  '-c',
+  'core.fsmonitor=false',
+  '-c',
+  'core.hooksPath=/dev/null',
+]
 /** A partial clone would otherwise fetch what it lacks, through a transport that the repository names. */
 const SAFE_ENVIRONMENT = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', GIT_TERMINAL_PROMPT: '0' }
 const STATUS = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty']
@@ -41,11 +48,22 @@ export class Repositories {
   private async open(folder: string): Promise<Repository | undefined> {
     const [top, filters] = await Promise.all([
       this.ask(folder, ['rev-parse', '--show-toplevel']),
-      this.facts.git(folder, [...SAFE_OPTIONS, 'config', '-z', '--name-only', '--get-regexp', '^filter\\.'], SAFE_ENVIRONMENT),
+      this.facts.git(
+        folder,
+        [...SAFE_OPTIONS, 'config', '-z', '--name-only', '--get-regexp', '^filter\\.'],
+        SAFE_ENVIRONMENT,
+      ),
     ])
     if (!top || !filters || filters.status > NOT_FOUND || filters.stdout.includes('=')) return undefined
-    const names = new Set(filters.stdout.split('\0').filter(Boolean).map((key) => key.slice(0, key.lastIndexOf('.'))))
-    const muzzle = [...names].flatMap((name) => ['clean=', 'process=', 'required=false'].flatMap((off) => ['-c', `${name}.${off}`]))
+    const names = new Set(
+      filters.stdout
+        .split('\0')
+        .filter(Boolean)
+        .map((key) => key.slice(0, key.lastIndexOf('.'))),
+    )
+    const muzzle = [...names].flatMap((name) =>
+      ['clean=', 'process=', 'required=false'].flatMap((off) => ['-c', `${name}.${off}`]),
+    )
     return { top: top.replace(/\n$/, ''), muzzle }
   }
 
@@ -56,7 +74,11 @@ export class Repositories {
   }
 
   /** One `git status` for all of these paths. */
-  async unsaved({ top, muzzle }: Repository, paths: readonly string[], withIgnored: boolean): Promise<Unsaved[] | undefined> {
+  async unsaved(
+    { top, muzzle }: Repository,
+    paths: readonly string[],
+    withIgnored: boolean,
+  ): Promise<Unsaved[] | undefined> {
     const isWhole = paths.length > MAX_PATHSPECS || paths.some((path) => path === top || !isWithin(path, top))
     const magic = this.ignoresCase ? ':(literal,icase)' : ':(literal)'
     const pathspecs = isWhole ? [] : paths.map((path) => magic + path.slice(top.length + 1))

@@ -1,4 +1,3 @@
-import { CONCERNS } from '../shell/concerns.ts'
 import type { Effect } from '../shell/effects.ts'
 import type { Step } from '../shell/line.ts'
 import { isMarked, isUnknown, shown } from '../shell/marks.ts'
@@ -9,15 +8,10 @@ import type { Situation } from './judgement.ts'
 import type { Rule } from './rule.ts'
 import type { Ruling } from './ruling.ts'
 
-/** The words that a rule's `effect` may be. */
-export function effectNames(): string[] {
-  const kinds = ['read', 'write', 'delete', 'task', 'run', 'network', 'git', 'service', 'unknown']
-  return [...kinds, 'build', 'test', 'lint', 'format', 'install', 'serve', ...Object.keys(CONCERNS)]
-}
-
 function isNamed(effect: Effect, name: string): boolean {
   if (effect.kind === 'task' && effect.task === name) return true
-  if (effect.kind === 'concern') return effect.concern === name || (name === 'service' && /^(?:change|destroy)$/.test(effect.concern))
+  if (effect.kind === 'concern')
+    return effect.concern === name || (name === 'service' && /^(?:change|destroy)$/.test(effect.concern))
   return effect.kind === name
 }
 
@@ -41,8 +35,12 @@ function globOf(path: string, { root, locations }: Situation): string {
 function matchesCommand({ program, args = [], verdict }: Rule, { argv }: Step): boolean {
   const [name = '', ...given] = argv
   const isLoose = verdict !== 'allow'
-  if (program !== undefined && !matchesText(program, isLoose && !program.includes('/') ? baseName(name) : name)) return false
-  if (!isLoose) return args.every((pattern, at) => at < given.length && !isMarked(given[at] ?? '') && matchesText(pattern, given[at] ?? ''))
+  if (program !== undefined && !matchesText(program, isLoose && !program.includes('/') ? baseName(name) : name))
+    return false
+  if (!isLoose)
+    return args.every(
+      (pattern, at) => at < given.length && !isMarked(given[at] ?? '') && matchesText(pattern, given[at] ?? ''),
+    )
   const words = given.filter((word) => !word.startsWith('-'))
   let from = 0
   return args.every((pattern) => {
@@ -79,15 +77,21 @@ export function tighten(step: Step, findings: readonly Finding[], situation: Sit
     const isMet = !isAboutEffects || findings.some((finding) => matchesFinding(rule, finding, situation))
     if (isMet && matchesCommand(rule, step)) return [rulingOf(rule)]
     const mayMatch = isMet && rule.args && matchesCommand({ ...rule, args: [] }, step) && step.argv.some(isUnknown)
-    return mayMatch ? [{ verdict: 'pass', reason: `May match a rule once its arguments are known (${rule.origin}).` } as const] : []
+    return mayMatch
+      ? [{ verdict: 'pass', reason: `May match a rule once its arguments are known (${rule.origin}).` } as const]
+      : []
   })
 }
 
 /** Lifts a ruling that an allow rule covers. Only a rule that names the effect or the path lifts an `ask`. */
 export function loosen(ruling: Ruling, finding: Finding, situation: Situation): Ruling {
-  if (ruling.verdict === 'allow' || ruling.verdict === 'deny' || ruling.firm || ruling.obstacle === 'hidden') return ruling
+  if (ruling.verdict === 'allow' || ruling.verdict === 'deny' || ruling.firm || ruling.obstacle === 'hidden')
+    return ruling
   const { effect, step } = finding
-  const needsNaming = ruling.verdict === 'ask' || ('path' in effect && effect.kind !== 'read') || (effect.kind === 'read' && effect.how !== 'handed')
+  const needsNaming =
+    ruling.verdict === 'ask' ||
+    ('path' in effect && effect.kind !== 'read') ||
+    (effect.kind === 'read' && effect.how !== 'handed')
   const rule = situation.rules.find(
     (each) =>
       each.verdict === 'allow' &&

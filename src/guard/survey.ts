@@ -68,7 +68,9 @@ export class Survey {
     const isFixed = !isPattern(parentOf(path)) && !parentOf(path).includes('/..')
     if (isFixed && isPattern(name) && !name.includes(TOKEN)) void this.list(parentOf(path))
     const folders = await this.expand(parentOf(path), { follows: true, creates: purpose.creates })
-    const found = await Promise.all(folders.map((folder) => this.enter(folder, name, isFixed ? parentOf(path) : folder.path, purpose)))
+    const found = await Promise.all(
+      folders.map((folder) => this.enter(folder, name, isFixed ? parentOf(path) : folder.path, purpose)),
+    )
     if (found.flat().length > MAX_MATCHES) return folders.map((folder) => ({ ...folder, pattern: name }))
     return found.flat()
   }
@@ -85,7 +87,8 @@ export class Survey {
     if (name.includes(TOKEN) && zoneOf(folder.path, this.situation) === 'temporary') return [missing]
     const among = name === STAR || name === `.${STAR}` ? folder.path : undefined
     const entries = await this.list(name.includes(TOKEN) ? folder.path : spelled)
-    const found = entries?.filter((entry) => matches(name, entry.name) && (name[0] === '.' || entry.name[0] !== '.')) ?? []
+    const found =
+      entries?.filter((entry) => matches(name, entry.name) && (name[0] === '.' || entry.name[0] !== '.')) ?? []
     // The program would take such a name for an option.
     if (found.some((entry) => entry.name.startsWith('-'))) throw new Unresolved()
     const places = found.map(async ({ name: own, kind, isLink }) => {

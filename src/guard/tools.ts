@@ -20,10 +20,14 @@ export const FILE_TOOLS = {
   NotebookEdit: EDIT,
 } as const
 
-export function stepOfFileTool({ name, input }: { name: string; input: Record<string, unknown> }, situation: Situation): Step {
+export function stepOfFileTool(
+  { name, input }: { name: string; input: Record<string, unknown> },
+  situation: Situation,
+): Step {
   const { cwd, locations } = situation
   const does = Object.hasOwn(FILE_TOOLS, name) ? FILE_TOOLS[name as keyof typeof FILE_TOOLS] : undefined
-  const given = input.file_path ?? input.notebook_path ?? input.path ?? (name === 'Grep' || name === 'Glob' ? '.' : undefined)
+  const given =
+    input.file_path ?? input.notebook_path ?? input.path ?? (name === 'Grep' || name === 'Glob' ? '.' : undefined)
   const effects: Effect[] = []
   if (does && typeof given === 'string') {
     const path = absolute(given.replace(/^~(?=\/|$)/, locations.home), cwd)

@@ -5,9 +5,12 @@ import type { Situation } from './judgement.ts'
 export type Zone = 'project' | 'temporary' | 'cache' | 'home' | 'system' | 'elsewhere'
 
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders\/[^/]+\/[^/]+\/[TC]|dev\/shm)(?=\/|$)/
-const SYSTEM = /^(?:\/private)?\/(?:usr|etc|opt|s?bin|lib\w*|boot|dev|proc|sys|var|run|nix|snap|System|Library|Applications|home\/linuxbrew)(?:\/|$)/
-const SYSTEM_TREE = /^(?:\/private)?\/(?:usr(?:\/(?:s?bin|lib\w*|local|share))?|etc|opt|s?bin|lib\w*|boot|dev|proc|sys|var(?:\/lib)?|nix|home|root|private|System(?:\/.*)?|Library|Applications|Users|Volumes)?$/
-const CACHE = /^\/(?:go\/(?:pkg|bin)|sdk|\.cargo\/(?:registry|git|bin)|\.rustup|\.npm\/_(?:npx|cacache|logs)|\.nvm|\.volta|\.bun\/(?:install|bin)|\.deno|\.yarn\/(?:berry\/)?cache|\.pnpm-store|\.m2\/repository|\.gradle\/(?:caches|wrapper)|\.ivy2\/cache|\.nuget\/packages|\.dotnet\/(?:sdk|tools)|\.gem\/ruby|\.(?:rb|py)env|\.rvm|\.asdf|\.sdkman|\.pub-cache|\.hex\/packages|\.cabal|\.ghcup|\.opam|\.conan2?\/p|\.virtualenvs|(?:mini|ana)conda3?|\.local\/(?:bin|lib|pipx|share\/(?:mise|uv|pnpm|pipx|virtualenvs))|(?:\.cache|Library\/Caches)\/(?:go-build|pip|uv|pypoetry|yarn|pnpm|node[\w-]*|deno|composer|pre-commit|ms-playwright|bazel|Homebrew|CocoaPods|golangci-lint)|Library\/(?:pnpm|Python|Android\/sdk|Developer\/Xcode\/DerivedData))(?:\/|$)/
+const SYSTEM =
+  /^(?:\/private)?\/(?:usr|etc|opt|s?bin|lib\w*|boot|dev|proc|sys|var|run|nix|snap|System|Library|Applications|home\/linuxbrew)(?:\/|$)/
+const SYSTEM_TREE =
+  /^(?:\/private)?\/(?:usr(?:\/(?:s?bin|lib\w*|local|share))?|etc|opt|s?bin|lib\w*|boot|dev|proc|sys|var(?:\/lib)?|nix|home|root|private|System(?:\/.*)?|Library|Applications|Users|Volumes)?$/
+const CACHE =
+  /^\/(?:go\/(?:pkg|bin)|sdk|\.cargo\/(?:registry|git|bin)|\.rustup|\.npm\/_(?:npx|cacache|logs)|\.nvm|\.volta|\.bun\/(?:install|bin)|\.deno|\.yarn\/(?:berry\/)?cache|\.pnpm-store|\.m2\/repository|\.gradle\/(?:caches|wrapper)|\.ivy2\/cache|\.nuget\/packages|\.dotnet\/(?:sdk|tools)|\.gem\/ruby|\.(?:rb|py)env|\.rvm|\.asdf|\.sdkman|\.pub-cache|\.hex\/packages|\.cabal|\.ghcup|\.opam|\.conan2?\/p|\.virtualenvs|(?:mini|ana)conda3?|\.local\/(?:bin|lib|pipx|share\/(?:mise|uv|pnpm|pipx|virtualenvs))|(?:\.cache|Library\/Caches)\/(?:go-build|pip|uv|pypoetry|yarn|pnpm|node[\w-]*|deno|composer|pre-commit|ms-playwright|bazel|Homebrew|CocoaPods|golangci-lint)|Library\/(?:pnpm|Python|Android\/sdk|Developer\/Xcode\/DerivedData))(?:\/|$)/
 const RAW_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|loop\d|k?mem$)/
 
 /** A folder that holds the home folder or the system is no project, even when the agent was started in it. */

@@ -58,19 +58,29 @@ export const ACTIONS: Record<string, Action> = {
   read: reads(),
   list: reads('names'),
   search: reads('tree'),
-  'maybe-read': (call, value) => isNotable(value) && reads()(call, value.replace(/^[^/:]*:/, '')),
+  'maybe-read': (call, value) => isNotable(value) && reads()(call, value.replace(/^(?!\/)[^:]*:/, '')),
   handed: (call, value) => (isNotable(value) || isUnknown(value.charAt(0))) && reads('handed')(call, value),
+  'data-file': (call, value) =>
+    /\/|\.(?:ya?ml|json|toml|xml|properties)$/.test(value) && !/[\s(|]/.test(value) && reads()(call, value),
   named: (call, glob) => {
     if (isNotable(glob) && !/^!|\//.test(glob)) reads()(call, `${DEEP}/${markGlob(glob)}`)
   },
   mode: (call, value) => !/^(?:[0-7]+|[ugoa]*[-+=][-+=,rwxXstugoa]*)$/.test(value) && writes('attributes')(call, value),
   version: (call, value) => value.includes('/') && reads('handed')(call, value),
-  requirement: (call, value) => !/^\.(?:\/|\/?\[[\w, -]*\])?$/.test(value.replaceAll(ONE, '[]')) && raise(call, 'add-package'),
+  requirement: (call, value) =>
+    !/^\.(?:\/|\/?\[[\w, -]*\])?$/.test(value.replaceAll(ONE, '[]')) && raise(call, 'add-package'),
   requirements: (call, value) => (/^\/|:\/\/|\.\.|^-$/.test(value) ? raise(call, 'add-package') : reads()(call, value)),
   socket: (call, value) => act(call, 'handed change', value),
   // An output folder that is emptied first.
   clears: (call, value) => act(call, 'delete', value),
-  'glob-delete': (call, value) => act(call, 'delete', markGlob(value).replaceAll(`${STAR}${STAR}/`, `${DEEP}/`).replace(/\{.*\}/, STAR)),
+  'glob-delete': (call, value) =>
+    act(
+      call,
+      'delete',
+      markGlob(value)
+        .replaceAll(`${STAR}${STAR}/`, `${DEEP}/`)
+        .replace(/\{.*\}/, STAR),
+    ),
   'npm-script': (call, value) => runProgram(call, ['npm', 'run', value]),
   'remote-shell': (call, value) => runShell({ ...call, cwd: '/remote' }, value, { remote: true }),
   write: writes(),
@@ -80,7 +90,8 @@ export const ACTIONS: Record<string, Action> = {
   output: writes('output'),
   tidy: writes('format'),
   unpack: writes('unpack'),
-  delete: (call, value) => value !== '' && touch(call.step, { kind: 'delete', path: pathOf(call, value) }),
+  delete: (call, value) =>
+    value !== '' && touch(call.step, { kind: 'delete', path: pathOf(call, value), recursive: call.program.recursive }),
   chdir: (call, value) => {
     call.cwd = withoutSlash(pathOf(call, value))
   },

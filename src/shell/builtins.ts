@@ -30,7 +30,11 @@ const changeFolder: Builtin = (args, scope, step) => {
   const previous = target === '-' ? scope.variables.get('OLDPWD') : undefined
   const folders = scope.folders.map((from) => previous ?? (isKnown ? folded(absolute(target, from)) : UNKNOWN))
   const remembered = withVariable(scope, 'OLDPWD', variableValue('PWD', scope, step.frame))
-  return { ok: withFolders(remembered, folders), failed: scope, output: step.argv[0] === 'cd' && !previous ? '' : UNKNOWN }
+  return {
+    ok: withFolders(remembered, folders),
+    failed: scope,
+    output: step.argv[0] === 'cd' && !previous ? '' : UNKNOWN,
+  }
 }
 
 const declare: Builtin = (args, scope, step) => {
@@ -63,7 +67,8 @@ const read: Builtin = (args, scope, step) => {
   const names = args.filter((arg, at) => !isOption(arg) && !/^-\w*[dinNptu]$/.test(args[at - 1] ?? ''))
   if (step.argv[0] !== 'read' && args.some((arg) => /^-\w*C/.test(arg))) return obscured(scope, step, 'runs a callback')
   const line = (step.frame.input ?? UNKNOWN).trim()
-  const isOneItem = names.length === 1 && isPattern(line) && !/\s/.test(line) && args.every((arg) => !/^-\w*[nNu]/.test(arg))
+  const isOneItem =
+    names.length === 1 && isPattern(line) && !/\s/.test(line) && args.every((arg) => !/^-\w*[nNu]/.test(arg))
   const value = isOneItem && (line.includes(DEEP) || line === TOKEN) ? line : derivedFrom(line)
   return setAll(names.length > 0 ? names : ['REPLY'], value, scope, step)
 }
@@ -73,7 +78,9 @@ const set: Builtin = (args, scope, step) => {
   if (args.some((arg) => /^-\w*[kPH]|^(?:keyword|physical|posix)$/.test(arg) || isMarked(arg.charAt(0)))) {
     return obscured(withArguments(scope), step, 'changes how the shell reads commands')
   }
-  const setsArguments = args.some((arg, at) => arg === '--' || !(isOption(arg) || /^[-+]\w*o$/.test(args[at - 1] ?? '')))
+  const setsArguments = args.some(
+    (arg, at) => arg === '--' || !(isOption(arg) || /^[-+]\w*o$/.test(args[at - 1] ?? '')),
+  )
   return either(setsArguments ? withArguments(scope) : scope)
 }
 
@@ -82,7 +89,8 @@ const unset: Builtin = (args, scope, step) => {
   if (!names.every((name) => NAME.test(name)) || names.some((name) => ENVIRONMENT.needed.includes(name))) {
     return obscured(scope, step, 'removes a variable that commands rely on')
   }
-  const forget = (now: Scope, name: string): Scope => withVariable(withVariable(now, name, UNKNOWN), `${name}()`, UNKNOWN)
+  const forget = (now: Scope, name: string): Scope =>
+    withVariable(withVariable(now, name, UNKNOWN), `${name}()`, UNKNOWN)
   return either(names.reduce(forget, scope))
 }
 

@@ -55,5 +55,12 @@ const programsOf = indexed((families: Record<string, Family>) => {
 /** Finds a program, also under a name with a version: `python3.12`, `gcc-14`, `mkfs.ext4`. */
 export function findProgram(name: string): Known | undefined {
   const programs = programsOf(FAMILIES)
-  return programs.get(name) ?? programs.get(/^(?:python|pip|gcc|g\+\+|clang|ruby|php|mkfs|newfs)(?=[-\d.]+$|\.ext\d$|[._](?:x|btr|vf|nt|ap|h|ms|exf))/.exec(name)?.[0] ?? '')
+  return (
+    programs.get(name) ??
+    programs.get(
+      /^(?:python|pip|gcc|g\+\+|clang|ruby|php|mkfs|newfs)(?=[-\d.]+$|\.ext\d$|[._](?:x|btr|vf|nt|ap|h|ms|exf))/.exec(
+        name,
+      )?.[0] ?? '',
+    )
+  )
 }

@@ -1,7 +1,7 @@
 import type { Assignment, Command } from 'unbash'
 import { BUILTINS } from './builtins.ts'
 import { deeper, type Frame, type Step } from './line.ts'
-import { derivedFrom, NEXT, UNKNOWN } from './marks.ts'
+import { derivedFrom, isUnknown, NEXT, UNKNOWN } from './marks.ts'
 import { applyRedirects, finishRedirects } from './redirects.ts'
 import { after, either, merge, type Outcome, type Scope, withArguments, withVariable } from './scope.ts'
 import { assign, variableValue } from './variables.ts'
@@ -28,7 +28,10 @@ export function runCommand(node: Command, scope: Scope, frame: Frame): Outcome {
   const step = frame.line.begin(argv, frame)
   const streams = applyRedirects(node.redirects, step, doubted)
   if (streams.input !== frame.input) step.frame = { ...frame, input: streams.input }
-  const outcome = argv.length > 0 ? dispatch(step, doubted, exported) : either(exported)
+  const isSure =
+    assignments.length > 0 && assignments.every(({ name }) => !isUnknown(exported.variables.get(name) ?? ''))
+  const assigned: Outcome = isSure ? { ok: exported, output: '' } : either(exported)
+  const outcome = argv.length > 0 ? dispatch(step, doubted, exported) : assigned
   // A redirect that fails keeps the command from running.
   const failed = node.redirects.length > 0 ? merge(outcome.failed, scope) : outcome.failed
   return { ok: outcome.ok, failed, output: finishRedirects(streams, outcome.output, frame) }

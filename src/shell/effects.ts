@@ -24,6 +24,7 @@ export interface WriteEffect {
 export interface DeleteEffect {
   kind: 'delete'
   path: string
+  recursive?: boolean
   /** The content lives on at this path. */
   movedTo?: string
 }

@@ -8,8 +8,8 @@ import { absolute, baseName, folded, isWithin, parentOf } from './paths.ts'
 import { namePattern } from './patterns.ts'
 import type { Program } from './programs/program.ts'
 import type { Scope } from './scope.ts'
+import { SPECIALS } from './specials/registry.ts'
 import { runScriptFile } from './specials/shells.ts'
-import { SPECIALS } from './specials/table.ts'
 import { runWrapped } from './specials/wrappers.ts'
 import { holdsInstalledPrograms } from './variables.ts'
 
@@ -42,7 +42,8 @@ export function invoke(step: Step, scope: Scope): string {
     const call: Call = Object.assign(read, { name, args, step, frame, scope, cwd })
     if (!known) runStranger(call, path)
     else {
-      if (!isGenuine(call, path) || !findProgram(name)) runStranger({ ...call, args: [], operands: [], options: [] }, path)
+      if (!isGenuine(call, path) || !findProgram(name))
+        runStranger({ ...call, args: [], operands: [], options: [] }, path)
       step.words = call.words
       runKnown(call)
     }
@@ -66,7 +67,9 @@ function runStranger(call: Call, path: string): void {
   if (/gaffer/.test(path) && call.args.length > 0) runProgram(call, ['gaffer', ...call.args])
   for (const word of [...call.operands, ...call.options.flatMap((option) => option.values)]) act(call, 'handed', word)
   if (call.doubt) obscure(call, `gives ${call.name} an argument that is known only at run time`)
-  const start = call.args.findIndex((arg, at) => GRAVE_COMMAND.test(`${arg} ${call.args[at + 1]}`) && !arg.includes(' '))
+  const start = call.args.findIndex(
+    (arg, at) => GRAVE_COMMAND.test(`${arg} ${call.args[at + 1]}`) && !arg.includes(' '),
+  )
   if (start >= 0) runProgram(call, call.args.slice(start))
 }
 
@@ -85,7 +88,9 @@ function runKnown(call: Call): void {
     if (!spec && (program.strict || program.wraps !== undefined)) call.doubt ??= name
   }
   if (call.doubt && !program.inert) {
-    const why = isUnknown(call.doubt) ? 'an argument that is known only at run time' : `${call.doubt}, an unknown option`
+    const why = isUnknown(call.doubt)
+      ? 'an argument that is known only at run time'
+      : `${call.doubt}, an unknown option`
     obscure(call, `gives ${titleOf(call)} ${why}`)
   }
 
@@ -98,9 +103,17 @@ function runKnown(call: Call): void {
   for (const action of new Set(actions)) act(call, action)
 
   applyOperands(call, isTask)
+  if (showsSecret(call)) raise(call, 'secret')
   if (program.prints) call.output ??= outputOf(call, program.prints)
   if (program.special) SPECIALS[program.special]?.(call)
   else if (program.wraps !== undefined) runWrapped(call)
+}
+
+/** A program that only transforms text prints a secret that it is given. Any other uses it. */
+function showsSecret({ program, frame, args }: Call): boolean {
+  if (frame.captured || program.does || program.wraps !== undefined || /^(?:nothing|count)$/.test(program.prints ?? ''))
+    return false
+  return !!frame.input?.includes(SECRET) || (!!program.inert && args.some((arg) => arg.includes(SECRET)))
 }
 
 function onlyAsksForHelp({ args, words, operands, options, program, parents }: Call): boolean {
@@ -143,7 +156,6 @@ function applyOperands(call: Call, isTask: boolean): void {
   const takesInput = call.name === 'rg' && call.frame.input !== undefined
   if (implied && operands.length < actions.length && !takesInput) operands.push(implied)
   for (const [at, operand] of operands.entries()) act(call, actions[at] ?? actions.at(-1) ?? 'text', operand)
-  if (call.frame.input?.includes(SECRET) && call.program.prints === 'lines') raise(call, 'secret')
 }
 
 /** Names are printed as they were given, and whoever gets them may be in another folder. */
@@ -160,13 +172,28 @@ function outputOf(call: Call, prints: string): string | undefined {
   switch (prints) {
     case 'nothing':
       return ''
+    case 'hash':
+      return `${TOKEN}\n`
+    case 'count':
+      // With a file to name, it prints that too.
+      return paths.length <= (call.name === 'wc' ? 0 : 1) && !call.program.recursive && !paths.some(isMarked)
+        ? `${TOKEN}\n`
+        : undefined
     case 'token':
-      return call.args.some((arg) => /^\+.*(?:\/|%[DxnF-]?\.\.|^\+[-.])/.test(arg)) ? undefined : `${TOKEN}\n`
+      // It may repeat what it is given.
+      return call.operands.length > 1 || call.args.some((arg) => /[\s/]|\.\.|%[nt]|^\+?\.|^\+-/.test(arg))
+        ? undefined
+        : `${TOKEN}\n`
     case 'names':
-      return namesFound(call, paths.filter((path) => !path.includes(DEEP)))
+      return namesFound(
+        call,
+        paths.filter((path) => !path.includes(DEEP)),
+      )
     case 'lines':
       // Some of a list of found files is still such a list; some of a known text is not that text.
-      return paths.length === 0 && !isUnknown(input) && (input.includes(DEEP) || input.trim() === TOKEN) ? input : undefined
+      return paths.length === 0 && !isUnknown(input) && (input.includes(DEEP) || input.trim() === TOKEN)
+        ? input
+        : undefined
     case 'root':
       return `${line.where.root ?? line.where.cwd}${GUESS}\n`
     default:

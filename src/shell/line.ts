@@ -1,6 +1,7 @@
 import type { Function as FunctionNode, ParsedScript } from 'unbash'
 import type { Effect, Part } from './effects.ts'
-import { UNKNOWN } from './marks.ts'
+import { GUESS, isPattern, matches, UNKNOWN } from './marks.ts'
+import { baseName, folded } from './paths.ts'
 import type { Outcome, Scope } from './scope.ts'
 
 export interface Where {
@@ -91,12 +92,27 @@ export class Line {
     this.begin([], frame, [{ kind: 'unknown', why, computed }])
   }
 
+  /** Whether git has put other files in the work tree by now. */
+  hasSwitchedFiles(): boolean {
+    this.spend(this.steps.length)
+    return this.steps.some(({ effects }) =>
+      effects.some((effect) => effect.kind === 'git' && effect.access === 'edits'),
+    )
+  }
+
   /** A file's text. One that hasn't been read yet counts as missing, and is asked for. */
   file(path: string): string | undefined {
-    if (this.written.has(path)) return UNKNOWN
+    this.spend(this.written.size)
+    for (const written of this.written.keys()) if (mayCover(written, path)) return UNKNOWN
     if (!this.where.files?.has(path)) this.wanted.add(path)
     return this.where.files?.get(path)
   }
+}
+
+function mayCover(written: string, path: string): boolean {
+  return isPattern(written)
+    ? matches(baseName(written), baseName(path))
+    : folded(written.replaceAll(GUESS, '')) === path
 }
 
 export function deeper(frame: Frame, changes?: Partial<Frame>): Frame {

@@ -106,7 +106,10 @@ function readOption(read: Arguments, args: readonly string[], at: number): numbe
   if (exact || isWords) return add(name, exact, value)
   if (name.startsWith('--')) {
     const meanings = abbreviated(read, name)
-    return Math.max(0, ...(meanings.length > 0 ? meanings : [name]).map((full) => add(full, declared(read, full), value)))
+    return Math.max(
+      0,
+      ...(meanings.length > 0 ? meanings : [name]).map((full) => add(full, declared(read, full), value)),
+    )
   }
   for (let index = 1; index < arg.length; index += 1) {
     const letter = `-${arg[index]}`

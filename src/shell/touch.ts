@@ -16,6 +16,7 @@ export function touch(step: Step, effect: ReadEffect | WriteEffect | DeleteEffec
     if (host !== undefined || isStream) return
   }
   step.effects.push(effect)
-  const keepsText = effect.kind === 'read' || (effect.kind === 'write' && /^(?:attr|create|format)/.test(effect.how ?? ''))
+  const keepsText =
+    effect.kind === 'read' || (effect.kind === 'write' && /^(?:attr|create|format)/.test(effect.how ?? ''))
   if (!keepsText) line.written.set(effect.path, UNKNOWN)
 }

@@ -1,8 +1,8 @@
 import type { Frame } from './line.ts'
 import { GUESS, isUnknown, NEXT, SECRET, TOKEN, UNKNOWN } from './marks.ts'
 import { absolute, folded, isWithin } from './paths.ts'
-import { ENVIRONMENT } from './programs/table.ts'
 import { lazyPattern, namePattern } from './patterns.ts'
+import { ENVIRONMENT } from './programs/table.ts'
 import { type Scope, withVariable } from './scope.ts'
 
 const secretNames = lazyPattern(() => namePattern(ENVIRONMENT.secret, 'i'))

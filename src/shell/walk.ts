@@ -71,7 +71,9 @@ export function walkList(statements: readonly Syntax.Statement[], scope: Scope, 
   for (const { command, background } of statements) {
     // What follows an `exit` is judged all the same.
     now = after(last) ?? now
-    last = background ? either(now, walk(command, now, { ...frame, unordered: true }).output) : walk(command, now, frame)
+    last = background
+      ? either(now, walk(command, now, { ...frame, unordered: true }).output)
+      : walk(command, now, frame)
     output += last.output
   }
   return { ...last, output }

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini'
+import { EFFECT_NAMES } from '../../guard/rule.ts'
 
 const text = z.string().check(z.minLength(1, 'Must not be empty'))
-
-const EFFECTS = ['read', 'write', 'delete', 'task', 'run', 'network', 'git', 'service', 'unknown'] as const
 
 export const rule = z
   .strictObject({
@@ -10,7 +9,7 @@ export const rule = z
     program: z.optional(text),
     args: z.optional(z.array(text).check(z.minLength(1, 'Must not be empty'))),
     path: z.optional(text),
-    effect: z.optional(z.enum(EFFECTS)),
+    effect: z.optional(z.enum(EFFECT_NAMES)),
     message: z.optional(text),
   })
   .check(

@@ -10,10 +10,13 @@ const CHANGES = `create create-* update update-* set set-* add add-* remove-* un
 const BY_VERB: Program = {
   does: 'change',
   verbs: {
-    'list ls list-* describe show show-* get get-* view status info inspect logs tail read search version whoami exists': 'query',
+    'list ls list-* describe show show-* get get-* view status info inspect logs tail read search version whoami exists':
+      'query',
     [DESTROYS]: 'destroy',
-    'print-*token *access-token *credential* *password* *connection-string* list-keys list-publishing-* access decrypt generate-sas': 'secret',
-    'keys secret secrets appsettings env variables token kubeconfig': 'private',
+    'print-*token *access-token credential list-*credentials show-*credentials *-password show-connection-string list-keys list-publishing-* access decrypt generate-sas':
+      'secret',
+    'keys secret secrets appsettings connection-string env variables token kubeconfig *-credentials credentials':
+      'private',
     [CHANGES]: 'change',
   },
   when: { ' --(?:reveal|show-secrets|log-http|include-keys)': 'secret' },
@@ -22,13 +25,17 @@ const BY_VERB: Program = {
 const AWS_SERVICE: Program = {
   does: 'change',
   verbAt: 1,
-  operands: 'text text change',
   verbs: {
-    'describe-* list-* get-* batch-get-* head-* lookup-* search-* filter-* validate-* simulate-* scan query tail help': 'query',
+    'describe-* list-* get-* batch-get-* head-* lookup-* search-* filter-* validate-* simulate-* scan query tail help':
+      'query',
     [`${DESTROYS} batch-delete-* schedule-key-deletion`]: 'destroy',
-    'get-secret-value batch-get-secret-value *password* get-*token* get-*credential* get-login export-credentials assume-role* decrypt create-access-key':
+    'get-secret-value batch-get-secret-value *password* get-*token get-*credentials get-login export-credentials assume-role* decrypt create-access-key':
       'secret',
-    'get-api-key* get-function get-function-configuration describe-user-pool-client get-connection* get-instance-access* get-*-key-pair': 'private',
+    // These write what they fetch to a file.
+    'get-object get-object-torrent get-export get-sdk get-job-output get-media* get-clip get-*-shadow get-*-asset get-configuration get-latest-configuration get-*-content get-snapshot-block':
+      'change',
+    'get-api-key* get-function get-function-configuration describe-user-pool-client get-connection* get-instance-access* get-*-key-pair':
+      'private',
   },
   flags: { '--with-decryption --include-value --include-values': 'secret' },
 }
@@ -37,7 +44,8 @@ const TERRAFORM: Program = {
   longOptions: true,
   values: { '-chdir': 'chdir', '-out -generate-config-out': 'output', '-var -var-file -target': 'text' },
   commands: {
-    'version providers graph': { operands: 'change' },
+    'version providers graph modules': { operands: 'change' },
+    get: 'install',
     validate: 'lint',
     fmt: 'format',
     plan: 'query',
@@ -52,44 +60,127 @@ const TERRAFORM: Program = {
   otherwise: { does: 'change', when: { ' destroy\\b': 'destroy' } },
 }
 
-const PLATFORM: Program = { ...BY_VERB, when: { ...BY_VERB.when, '[ :](?:destroy|delete|reset)\\b': 'destroy', '^ (?:auth[ :]token|config(?::get)?(?: |$))': 'secret' } }
+const PLATFORM: Program = {
+  ...BY_VERB,
+  when: {
+    ...BY_VERB.when,
+    '[ :](?:destroy|delete|reset)\\b': 'destroy',
+    '^ (?:auth[ :]token|config(?::get)?(?: |$))': 'secret',
+  },
+}
 
 /** Clouds, hosting platforms, and the tools that provision them. */
 export const CLOUD: Family = {
   aws: {
-    values: { '--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout': 'text', '--endpoint-url': 'host' },
+    values: {
+      '--profile --region --output --query --color --cli-read-timeout --cli-connect-timeout': 'text',
+      '--endpoint-url': 'host',
+    },
     switches: '--no-cli-pager --no-paginate --no-sign-request',
-    when: { ' fileb?://': 'private' },
+    when: { ' fileb?://[~/.]': 'private' },
     commands: {
-      s3: { commands: { ls: 'query', 'rm rb': { does: 'destroy', flags: { '--dryrun': { does: 'change' } } }, 'sync cp mv': { does: 'change', operands: 'handed', flags: { '--delete': 'destroy' } } }, otherwise: 'change' },
-      configure: { does: 'system', commands: { 'list list-profiles': 'look', get: { when: { 'key|token': 'secret' } }, 'export-credentials': 'secret' }, otherwise: 'system' },
+      help: 'look',
+      s3: {
+        commands: {
+          ls: 'query',
+          'rm rb': { does: 'destroy', flags: { '--dryrun': { does: 'change' } } },
+          'sync cp mv': { does: 'change', operands: 'handed', flags: { '--delete': 'destroy' } },
+        },
+        otherwise: 'change',
+      },
+      configure: {
+        does: 'system',
+        commands: {
+          'list list-profiles': 'look',
+          get: { when: { 'key|token': 'secret' } },
+          'export-credentials': 'secret',
+        },
+        otherwise: 'system',
+      },
     },
     otherwise: AWS_SERVICE,
   },
   gcloud: {
-    values: { '--project --region --zone --format --filter --account --configuration --limit --verbosity': 'text', '--flags-file': 'runs' },
+    values: {
+      '--project --region --zone --format --filter --account --configuration --limit --verbosity': 'text',
+      '--flags-file': 'runs',
+    },
     switches: '-q --quiet',
-    commands: { 'run deploy': BY_VERB },
+    commands: {
+      'run deploy secrets': BY_VERB,
+      'alpha beta': { commands: { 'run deploy secrets': BY_VERB }, otherwise: BY_VERB },
+      help: 'look',
+    },
     otherwise: BY_VERB,
   },
-  az: { ...BY_VERB, values: { '--subscription -o --output --query': 'text' }, when: { ' secret (?:show|download)| keys list': 'secret' } },
-  gsutil: { switches: '-m -q', commands: { 'ls du stat version': 'query', 'rm rb': 'destroy', rsync: { does: 'change', flags: { '-d': 'destroy' } } }, otherwise: 'change' },
-  bq: { commands: { 'ls show head version': 'query', rm: 'destroy', query: { does: 'change', operands: 'sql' } }, otherwise: 'change' },
-  rclone: { commands: { 'ls lsd lsl lsf size about listremotes version': 'query', 'sync delete deletefile purge cleanup': 'destroy', config: 'private' }, otherwise: 'change' },
+  az: {
+    ...BY_VERB,
+    values: { '--subscription -o --output --query': 'text' },
+    when: { ' secret (?:show|download)| keys list': 'secret' },
+  },
+  gsutil: {
+    switches: '-m -q',
+    commands: {
+      'ls du stat version': 'query',
+      'rm rb': 'destroy',
+      rsync: { does: 'change', flags: { '-d': 'destroy' } },
+    },
+    otherwise: 'change',
+  },
+  bq: {
+    commands: { 'ls show head version': 'query', rm: 'destroy', query: { does: 'change', operands: 'sql' } },
+    otherwise: 'change',
+  },
+  rclone: {
+    commands: {
+      'ls lsd lsl lsf size about listremotes version': 'query',
+      'sync delete deletefile purge cleanup': 'destroy',
+      config: 'private',
+    },
+    otherwise: 'change',
+  },
   'doctl hcloud oci auth0 flyctl fly heroku railway firebase netlify wrangler stripe': PLATFORM,
   vercel: { ...PLATFORM, does: 'publish' },
   'terraform tofu terragrunt': TERRAFORM,
-  pulumi: { verbs: { 'preview whoami version about ls history': 'query', 'destroy down rm delete': 'destroy', 'up set init select import refresh': 'change' }, does: 'change', flags: { '--show-secrets': 'secret' } },
+  pulumi: {
+    verbs: {
+      'preview whoami version about ls history': 'query',
+      'destroy down rm delete': 'destroy',
+      'up set init select import refresh': 'change',
+    },
+    does: 'change',
+    flags: { '--show-secrets': 'secret' },
+  },
   'cdk cdktf sam serverless sls sst': {
     values: { '-a --app --build --plugin': 'runs', '--profile -c --context': 'text', '-o --output': 'clears' },
-    commands: { 'synth synthesize build package': 'build', 'list ls diff doctor info logs validate': 'query', 'destroy delete remove': 'destroy' },
+    commands: {
+      'synth synthesize build package': 'build',
+      'list ls diff doctor info logs validate': 'query',
+      'destroy delete remove': 'destroy',
+    },
     otherwise: 'publish',
   },
   packer: { commands: { 'validate inspect': 'lint', fmt: 'format', version: 'look' }, otherwise: 'change' },
   'ansible ansible-pull ansible-console': { does: 'remote', values: { '-a --args': 'remote-shell' } },
-  'ansible-playbook': { does: 'remote', flags: { '--syntax-check --list-tasks --list-hosts --list-tags': { does: 'lint' } } },
+  'ansible-playbook': {
+    does: 'remote',
+    flags: { '--syntax-check --list-tasks --list-hosts --list-tags': { does: 'lint' } },
+  },
   'ansible-doc': 'look',
-  'ansible-galaxy': { does: 'add-package', verbs: { 'list search info': 'look', 'install remove init publish delete': 'add-package' } },
+  'ansible-config': { commands: { 'list dump view validate': 'look' } },
+  'ansible-inventory': 'private',
+  'ansible-galaxy': {
+    does: 'add-package',
+    verbs: { 'list search info': 'look', 'install remove init publish delete': 'add-package' },
+  },
   'ansible-vault sops': { does: 'private', when: { ' (?:view|decrypt|-d|--decrypt)\\b': 'secret' } },
-  vault: { does: 'change', verbs: { 'status list version': 'query', 'read get': 'secret', 'delete destroy disable revoke': 'destroy', 'put write patch': 'change' } },
+  vault: {
+    does: 'change',
+    verbs: {
+      'status list version': 'query',
+      'read get': 'secret',
+      'delete destroy disable revoke': 'destroy',
+      'put write patch': 'change',
+    },
+  },
 }

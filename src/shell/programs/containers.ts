@@ -1,6 +1,9 @@
 import type { Family, Program } from './program.ts'
 
-const INSPECT: Program = { does: 'query', when: { '^(?!.* (?:-f|--format)[ =])| (?:-f|--format)[ =].*(?:Env|json \\.(?:Config)?\\s*\\})': 'private' } }
+const INSPECT: Program = {
+  does: 'query',
+  when: { '^(?!.* (?:-f|--format)[ =])| (?:-f|--format)[ =].*(?:Env|json \\.(?:Config)?\\s*\\})': 'private' },
+}
 
 const IN_CONTAINER: Program = {
   wraps: 1,
@@ -13,7 +16,12 @@ const IN_CONTAINER: Program = {
     '--entrypoint': 'runs',
   },
 }
-const BUILD: Program = { does: 'build', values: { '-t --tag --build-arg --target --platform': 'text', '-o --output --secret --ssh': 'runs' }, flags: { '--push': 'publish' }, when: { '://|\\.git\\b|push=true': 'network' } }
+const BUILD: Program = {
+  does: 'build change',
+  values: { '-t --tag --build-arg --target --platform': 'text', '-o --output --secret --ssh': 'runs' },
+  flags: { '--push': 'publish' },
+  when: { '://|\\.git\\b|push=true': 'network' },
+}
 
 const resource = (commands: Family = {}): Program => ({
   commands: { 'ls list ps inspect history df info show events': 'query', prune: 'destroy', ...commands },
@@ -22,10 +30,17 @@ const resource = (commands: Family = {}): Program => ({
 
 const COMPOSE: Program = {
   leadingOptions: true,
-  values: { '-f --file --project-directory': 'handed', '-p --project-name --profile --env-file --progress --ansi': 'text' },
+  values: {
+    '-f --file --project-directory': 'handed',
+    '-p --project-name --profile --env-file --progress --ansi': 'text',
+  },
   commands: {
     'ps ls logs top images port version events stats': 'query',
-    config: { does: 'private', flags: { '-q --quiet --services --volumes --images --profiles': { does: 'query' } }, values: { '-o --output': 'write' } },
+    config: {
+      does: 'private',
+      flags: { '-q --quiet --services --volumes --images --profiles': { does: 'query' } },
+      values: { '-o --output': 'write' },
+    },
     build: BUILD,
     exec: IN_CONTAINER,
     run: { ...IN_CONTAINER, does: 'change' },
@@ -45,7 +60,13 @@ const CONTAINER_COMMANDS: Family = {
   push: 'publish',
 }
 
-const KUBE_READ: Program = { does: 'query', when: { '[ ,/]secrets?\\b.* (?:-o|--output|--template)(?![ =]?(?:name|wide))| (?:-o|--output).*[ ,]secrets?\\b|--raw.*secrets': 'secret' } }
+const KUBE_READ: Program = {
+  does: 'query',
+  when: {
+    '[ ,/]secrets?\\b.* (?:-o|--output|--template)(?![ =]?(?:name|wide))| (?:-o|--output).*[ ,]secrets?\\b|--raw.*secrets':
+      'secret',
+  },
+}
 
 /** Containers and clusters. */
 export const CONTAINERS: Family = {
@@ -75,10 +96,20 @@ export const CONTAINERS: Family = {
     },
     commands: {
       get: KUBE_READ,
-      'describe logs top explain version api-resources api-versions events wait diff': 'query',
+      'describe logs top explain version api-resources api-versions events wait diff completion': 'query',
       'cluster-info': { does: 'query', values: { '--output-directory': 'unpack' } },
-      kustomize: { operands: 'maybe-url', values: { '-o --output': 'write' }, when: { '--enable-|--helm-command': 'runs' } },
-      config: { commands: { 'current-context get-contexts get-clusters get-users': 'look', view: { flags: { '--raw --flatten': 'secret' } } }, otherwise: 'system' },
+      kustomize: {
+        operands: 'maybe-url',
+        values: { '-o --output': 'write' },
+        when: { '--enable-|--helm-command': 'runs' },
+      },
+      config: {
+        commands: {
+          'current-context get-contexts get-clusters get-users': 'look',
+          view: { flags: { '--raw --flatten': 'secret' } },
+        },
+        otherwise: 'system',
+      },
       'auth rollout': { commands: { 'can-i whoami status history': 'query' }, otherwise: 'change' },
       exec: { does: 'remote', wraps: 1, through: 'remote', switches: '-i -t -q --stdin --tty' },
       'delete drain': { does: 'destroy', flags: { '--dry-run': { does: 'change' } } },
@@ -88,10 +119,16 @@ export const CONTAINERS: Family = {
     otherwise: 'change',
   },
   helm: {
-    values: { '-n --namespace --kube-context --set': 'text', '-f --values': 'maybe-read', '--post-renderer --kubeconfig': 'runs', '--output-dir': 'unpack', '--kube-apiserver': 'host' },
+    values: {
+      '-n --namespace --kube-context --set': 'text',
+      '-f --values': 'maybe-read',
+      '--post-renderer --kubeconfig': 'runs',
+      '--output-dir': 'unpack',
+      '--kube-apiserver': 'host',
+    },
     switches: '--debug',
     commands: {
-      'list ls status history hist search version env verify help': 'query',
+      'list ls status history hist search version env verify help completion': 'query',
       'show inspect template': { does: 'query', operands: 'maybe-url', values: { '--repo': 'host' } },
       get: { commands: { 'notes metadata': 'query' }, otherwise: 'private' },
       lint: 'lint',
@@ -100,16 +137,31 @@ export const CONTAINERS: Family = {
     },
     otherwise: 'change',
   },
-  kustomize: { commands: { build: { operands: 'maybe-url', values: { '-o --output': 'write' }, when: { '--enable-|--helm-command': 'runs' } }, version: 'look' } },
+  kustomize: {
+    commands: {
+      build: {
+        operands: 'maybe-url',
+        values: { '-o --output': 'write' },
+        when: { '--enable-|--helm-command': 'runs' },
+      },
+      version: 'look',
+    },
+  },
   'kind k3d minikube colima limactl multipass vagrant lxc incus eksctl flux argocd': {
     does: 'change',
-    verbs: { 'get list ls status info version': 'query', 'delete destroy purge uninstall': 'destroy', kubeconfig: 'secret', 'create start stop ssh exec shell run sync set add kubectl launch': 'change' },
+    verbs: {
+      'get list ls status info version': 'query',
+      'delete destroy purge uninstall': 'destroy',
+      kubeconfig: 'secret',
+      'create start stop ssh exec shell run sync set add kubectl launch': 'change',
+    },
   },
   juju: {
     verbAt: 0,
     does: 'change',
     verbs: {
-      'status models controllers clouds machines actions resources storage spaces offers operations debug-log info find version whoami help list-* show-*': 'query',
+      'status models controllers clouds machines actions resources storage spaces offers operations debug-log info find version whoami help list-* show-*':
+        'query',
       'destroy-* kill-* remove-*': 'destroy',
     },
     when: { ' --(?:reveal|show-secrets|show-password)': 'secret', ' (?:-o|--output)[ =]': 'change' },

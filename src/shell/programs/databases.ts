@@ -5,7 +5,8 @@ const MIGRATOR: Program = {
   does: 'change',
   verbs: {
     'status info current history heads validate version migrate:status migration:show': 'query',
-    'drop drop-all dropAll clean reset down downgrade rollback redo undo revert *:drop *:rollback *:revert *:undo *:undo:all *:reset': 'destroy',
+    'drop drop-all dropAll clean reset down downgrade rollback redo undo revert *:drop *:rollback *:revert *:undo *:undo:all *:reset':
+      'destroy',
     'up upgrade migrate apply create new revision stamp force': 'change',
   },
 }
@@ -16,7 +17,15 @@ export const DATABASES: Family = {
     strict: true,
     operands: 'maybe-url',
     switches: '-t -A -q -x -X -w -a -e -H -1 --csv --tuples-only --no-align --quiet --no-psqlrc --expanded',
-    values: { '-c --command': 'sql', '-h --host': 'host', '-d --dbname': 'maybe-url', '-U --username -p --port -F': 'text', '-o --output -L': 'write', '-f --file': 'change', '-v --set -P': 'runs' },
+    values: {
+      '-c --command': 'sql',
+      '-h --host': 'host',
+      '-d --dbname': 'maybe-url',
+      '-U --username -p --port -F': 'text',
+      '-o --output -L': 'write',
+      '-f --file': 'change',
+      '-v --set -P': 'runs',
+    },
     flags: { '-l --list': 'query' },
   },
   'mysql mariadb': {
@@ -42,7 +51,8 @@ export const DATABASES: Family = {
     does: 'change',
     verbAt: 0,
     verbs: {
-      'ping info dbsize get mget keys scan type ttl exists hget hgetall hkeys llen lrange smembers scard zrange xlen': 'query',
+      'ping info dbsize get mget keys scan type ttl exists hget hgetall hkeys llen lrange smembers scard zrange xlen':
+        'query',
       'flushall flushdb shutdown': 'destroy',
     },
     when: { ' del .*[\\ufdd0-\\ufdd3]': 'destroy' },
@@ -55,7 +65,16 @@ export const DATABASES: Family = {
   'dropdb dropuser pg_dropcluster pg_resetwal': 'destroy',
   mysqladmin: { does: 'change', when: { ' drop\\b': 'destroy' } },
   'alembic flyway liquibase goose dbmate migrate atlas diesel sqlx': MIGRATOR,
-  supabase: { does: 'change', verbs: { 'list diff lint': 'query', status: 'private', 'reset delete': 'destroy', 'push new up deploy set': 'change' }, flags: { '--no-backup': 'destroy' } },
+  supabase: {
+    does: 'change',
+    verbs: {
+      'list diff lint': 'query',
+      status: 'private',
+      'reset delete': 'destroy',
+      'push new up deploy set': 'change',
+    },
+    flags: { '--no-backup': 'destroy' },
+  },
 }
 
 /** These come from npm, so `npx` may run them. */
@@ -63,10 +82,19 @@ export const NODE_MIGRATORS: Family = {
   prisma: {
     values: { '--schema': 'handed' },
     flags: { '--force-reset --accept-data-loss': 'destroy' },
-    commands: { generate: 'build', validate: 'lint', format: 'format', version: 'look', migrate: { commands: { status: 'query', reset: 'destroy' }, otherwise: 'change' } },
+    commands: {
+      generate: 'build',
+      validate: 'lint',
+      format: 'format',
+      version: 'look',
+      migrate: { commands: { status: 'query', reset: 'destroy' }, otherwise: 'change' },
+    },
     otherwise: { does: 'change', special: 'database' },
   },
-  'drizzle-kit': { commands: { generate: 'build', check: 'lint', drop: 'destroy' }, otherwise: { does: 'change', flags: { '--force': 'destroy' } } },
+  'drizzle-kit': {
+    commands: { generate: 'build', check: 'lint', drop: 'destroy' },
+    otherwise: { does: 'change', flags: { '--force': 'destroy' } },
+  },
   'knex sequelize sequelize-cli typeorm': MIGRATOR,
 }
 

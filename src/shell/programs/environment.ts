@@ -56,5 +56,6 @@ export const ENVIRONMENT = {
   /** Where a project's package managers put programs. */
   toolFolders: '*/node_modules/.bin */.venv*/bin */venv/bin */env/bin */.tox/*/bin */vendor/bin',
   /** Files that only put a toolchain on the path when they are sourced. */
-  activators: './*bin/activate ~/.nvm/nvm.sh ~/.cargo/env ~/.local/bin/env ~/.asdf/asdf.sh ~/.sdkman/bin/sdkman-init.sh',
+  activators:
+    './*bin/activate ~/.nvm/nvm.sh ~/.cargo/env ~/.local/bin/env ~/.asdf/asdf.sh ~/.sdkman/bin/sdkman-init.sh',
 }

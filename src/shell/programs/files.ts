@@ -1,21 +1,31 @@
 import type { Family, Program } from './program.ts'
 
 const TRANSFER = { '-t --target-directory -S --suffix': 'text' }
-const TRANSFER_SWITCHES = '--no-clobber --force --recursive --archive --link --symbolic-link --symbolic --no-target-directory --parents'
+const TRANSFER_SWITCHES =
+  '--no-clobber --force --recursive --archive --link --symbolic-link --symbolic --no-target-directory --parents'
 
 /** Replaces each file with a packed or unpacked one, unless told to print. */
 const COMPRESSOR: Program = {
   does: 'look',
-  operands: 'unpack',
+  operands: 'edit',
   values: { '-S --suffix': 'text', '-o': 'write' },
-  flags: { '-c --stdout --to-stdout -l --list -t --test': { does: 'look', operands: 'read' } },
+  flags: { '-f --force': 'unpack', '-c --stdout --to-stdout -l --list -t --test': { does: 'look', operands: 'read' } },
 }
 
 /** Programs that list, copy, pack and delete files. */
 export const FILES: Family = {
   'ls ll la dir vdir exa eza lsd': { operands: 'list', implied: '.', values: { '-I --ignore --ignore-glob': 'text' } },
-  tree: { operands: 'list', implied: '.', values: { '-L -I -P --filelimit --charset': 'text', '-o': 'write' }, flags: { '-R': 'runs' } },
-  'du dust': { operands: 'list', implied: '.', values: { '-d --max-depth --exclude -t -B': 'text', '--files0-from': 'read' } },
+  tree: {
+    operands: 'list',
+    implied: '.',
+    values: { '-L -I -P --filelimit --charset': 'text', '-o': 'write' },
+    flags: { '-R': 'runs' },
+  },
+  'du dust': {
+    operands: 'list',
+    implied: '.',
+    values: { '-d --max-depth --exclude -t -B': 'text', '--files0-from': 'read' },
+  },
   stat: { operands: 'list', values: { '-c --format --printf': 'text' } },
   file: { operands: 'list', values: { '-f --files-from -m --magic-file': 'read' }, flags: { '-C --compile': 'runs' } },
   'getfacl lsattr namei': { operands: 'list' },
@@ -36,21 +46,37 @@ export const FILES: Family = {
   mkfifo: { operands: 'create', values: { '-m': 'text' } },
   // It removes only what is empty.
   rmdir: { operands: 'edit' },
-  'rm unlink srm trash trash-put': { operands: 'delete' },
-  shred: { operands: 'write', values: { '-n --iterations -s --size': 'text' }, flags: { '-u --remove': { operands: 'delete' } } },
+  'rm unlink srm trash trash-put': { operands: 'delete', flags: { '-r -R --recursive': { recursive: true } } },
+  shred: {
+    operands: 'write',
+    values: { '-n --iterations -s --size': 'text' },
+    flags: { '-u --remove': { operands: 'delete' } },
+  },
   truncate: { operands: 'write', values: { '-s --size -r --reference': 'text' } },
   tee: { operands: 'write', special: 'tee', flags: { '-a --append': { operands: 'edit' } } },
   sponge: { operands: 'edit' },
   cp: { special: 'copy', values: TRANSFER, switches: TRANSFER_SWITCHES },
-  install: { special: 'copy', values: { ...TRANSFER, '-m --mode -o -g': 'text', '--strip-program': 'runs' }, flags: { '-d --directory': { special: '', operands: 'create' } } },
+  install: {
+    special: 'copy',
+    values: { ...TRANSFER, '-m --mode -o -g': 'text', '--strip-program': 'runs' },
+    flags: { '-d --directory': { special: '', operands: 'create' } },
+  },
   mv: { special: 'move', values: TRANSFER, switches: TRANSFER_SWITCHES },
   ln: { special: 'link', values: TRANSFER, switches: TRANSFER_SWITCHES },
   // A mode such as `-x` looks like an option, so the first operand may be a file.
-  chmod: { operands: 'mode attributes', when: { ' (?:[ugoa]*[+=][rwx]*s|[2467][0-7]{3}\\b)| -\\w*R.* (?:0?777|0?000) ': 'system' } },
+  chmod: {
+    operands: 'mode attributes',
+    when: { ' (?:[ugoa]*[+=][rwx]*s|[2467][0-7]{3}\\b)| -\\w*R.* (?:0?777|0?000) ': 'system' },
+  },
   'chown chgrp chattr chflags setfacl': { does: 'system', operands: 'text attributes' },
   dd: { special: 'dd' },
   'split csplit': { does: 'unpack', operands: 'read unpack', values: { '-l -b -n -a -C': 'text', '--filter': 'runs' } },
-  patch: { does: 'unpack', operands: 'edit read', values: { '-i --input': 'read', '-d --directory': 'chdir', '-p': 'text', '-o --output': 'write' }, flags: { '--dry-run': { does: 'look', operands: 'read' } } },
+  patch: {
+    does: 'unpack',
+    operands: 'edit read',
+    values: { '-i --input': 'read', '-d --directory': 'chdir', '-p': 'text', '-o --output': 'write' },
+    flags: { '--dry-run': { does: 'look', operands: 'read' } },
+  },
   'dos2unix unix2dos': { operands: 'edit' },
   rsync: {
     special: 'sync',
@@ -82,6 +108,10 @@ export const FILES: Family = {
     flags: { '-m --move': { operands: 'edit delete' }, '-@': 'runs' },
   },
   unzip: { special: 'unzip', operands: 'read text', values: { '-d -x -P': 'text' } },
-  'zipinfo': { operands: 'read text' },
-  '7z 7za 7zz 7zr': { longOptions: true, commands: { 'l t h': { operands: 'read text' }, 'i b': 'look' }, otherwise: 'change' },
+  zipinfo: { operands: 'read text' },
+  '7z 7za 7zz 7zr': {
+    longOptions: true,
+    commands: { 'l t h': { operands: 'read text' }, 'i b': 'look' },
+    otherwise: 'change',
+  },
 }

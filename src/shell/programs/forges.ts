@@ -1,7 +1,10 @@
 import type { Family, Program } from './program.ts'
 
 const QUERY: Program = { does: 'query', flags: { '-w --web': 'interactive' } }
-const OUTPUT = { '-R --repo --json -q --jq -t --template -S --search --hostname': 'text', '-F --body-file --notes-file': 'read' }
+const OUTPUT = {
+  '-R --repo --json -q --jq -t --template -S --search --hostname': 'text',
+  '-F --body-file --notes-file': 'read',
+}
 const FETCHES: Program = { does: 'query unpack', values: { '-D --dir': 'chdir', '-O --output': 'write' } }
 
 const noun = (commands: Family = {}): Program => ({
@@ -13,7 +16,11 @@ const API: Program = {
   special: 'gh-api',
   strict: true,
   switches: '--paginate --slurp -i --include --silent --verbose',
-  values: { '-X --method -H --header -f --raw-field -F --field -p --preview --cache': 'text', '--input': 'read', '--hostname': 'host' },
+  values: {
+    '-X --method -H --header -f --raw-field -F --field -p --preview --cache': 'text',
+    '--input': 'read',
+    '--hostname': 'host',
+  },
 }
 
 /** GitHub and GitLab. */
@@ -23,16 +30,27 @@ export const FORGES: Family = {
     when: { ' (?:--jq|-q)[ =].*(?:\\$ENV|(?<![\\w."])env\\b)': 'environment' },
     commands: {
       'pr mr': noun({ 'diff checks': QUERY, checkout: { does: 'git-edit', flags: { '-f --force': 'destroy' } } }),
-      'issue label milestone org cache ruleset ssh-key gpg-key secret gist codespace extension alias discussion': noun(),
+      'issue label milestone org cache ruleset ssh-key gpg-key secret gist codespace extension alias discussion':
+        noun(),
       'run ci': { ...noun({ 'watch trace': QUERY, download: FETCHES }), values: { '-w --workflow': 'text' } },
       workflow: noun(),
       variable: noun({ get: QUERY }),
       project: noun({ 'item-list field-list': QUERY }),
       release: noun({ download: FETCHES, create: 'publish' }),
-      repo: noun({ clone: 'network', sync: { does: 'change', flags: { '--force': 'force-push' } }, 'deploy-key autolink gitignore license': noun() }),
+      repo: noun({
+        clone: 'network',
+        sync: { does: 'change', flags: { '--force': 'force-push' } },
+        'deploy-key autolink gitignore license': noun(),
+      }),
       config: noun({ get: { when: { token: 'secret' } } }),
       'search status': QUERY,
-      auth: { commands: { status: { does: 'query', switches: '-a', when: { ' -a?t\\b| --show-token': 'secret' } }, 'token git-credential': 'secret' }, otherwise: 'system' },
+      auth: {
+        commands: {
+          status: { does: 'query', switches: '-a', when: { ' -a?t\\b| --show-token': 'secret' } },
+          'token git-credential': 'secret',
+        },
+        otherwise: 'system',
+      },
       api: API,
       'help version completion': 'look',
       browse: 'interactive',

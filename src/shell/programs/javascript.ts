@@ -4,7 +4,11 @@ const WORKSPACES = { '--prefix -C --dir --cwd': 'chdir', '--filter -F --workspac
 const STEERING = { '--registry --userconfig --globalconfig --script-shell --node-options --use-yarnrc --shell': 'runs' }
 const QUIET = '-s --silent -q --quiet --if-present --workspaces -ws -r --recursive --parallel --stream --bun --verbose'
 
-const INSTALL: Program = { special: 'install', flags: { '-g --global --location': 'system' }, values: { '--omit --include --loglevel --reporter': 'text' } }
+const INSTALL: Program = {
+  special: 'install',
+  when: { ' (?:-g|--global|--location)\\b': 'system' },
+  values: { '--omit --include --loglevel --reporter': 'text' },
+}
 const SCRIPT: Program = { special: 'script', leadingOptions: true }
 const RUNNER: Program = {
   wraps: 0,
@@ -18,41 +22,92 @@ const PACKAGE_COMMANDS: Family = {
   'run run-script': SCRIPT,
   'test t tst start': { special: 'lifecycle' },
   'exec x dlx': RUNNER,
-  'ls list ll la why explain outdated view info show v search root prefix bin fund licenses query help doctor ping whoami': {
-    does: 'look',
-    operands: 'maybe-url',
+  'ls list ll la why explain outdated view info show v search root prefix bin fund licenses query help doctor ping whoami':
+    {
+      does: 'look',
+      operands: 'maybe-url',
+    },
+  audit: {
+    commands: { fix: 'add-package', signatures: 'look' },
+    switches: '--json --production --prod',
+    values: { '--audit-level --omit': 'text' },
+    flags: { '--fix': 'add-package' },
   },
-  audit: { commands: { fix: 'add-package', signatures: 'look' }, switches: '--json --production --prod', values: { '--audit-level --omit': 'text' }, flags: { '--fix': 'add-package' } },
   'config c': { commands: { 'get list ls': { when: { 'auth|token|password': 'secret' } } }, otherwise: 'system' },
   pkg: { commands: { get: 'look' }, otherwise: 'add-package' },
   pack: { does: 'build', operands: 'add-package', values: { '--pack-destination': 'unpack' } },
-  'add remove rm uninstall un update up upgrade link unlink dedupe prune rebuild create init': { does: 'add-package', when: { gaffer: 'tamper' } },
+  'add remove rm uninstall un update up upgrade link unlink dedupe prune rebuild create init': {
+    does: 'add-package',
+    when: { gaffer: 'tamper' },
+  },
   'publish version deprecate dist-tag owner access deploy login logout adduser': 'publish',
   unpublish: 'destroy',
   token: 'secret',
-  'cache store': { commands: { 'ls dir path verify status': 'look' }, otherwise: 'system' },
+  'cache store': { commands: { 'ls dir path status': 'look' }, otherwise: 'system' },
 }
 
-const MANAGER: Program = { values: { ...WORKSPACES, ...STEERING }, switches: `${QUIET} -v -w`, commands: PACKAGE_COMMANDS, otherwise: SCRIPT }
+const MANAGER: Program = {
+  values: { ...WORKSPACES, ...STEERING },
+  switches: `${QUIET} -v -w -g --global`,
+  commands: PACKAGE_COMMANDS,
+  otherwise: SCRIPT,
+}
 const FIXES = { '--fix --write --apply --apply-unsafe': { does: 'format' } }
 const CONFIG = { '-c --config': 'handed' }
-const TESTER: Program = { does: 'test', values: { ...CONFIG, '-t --testNamePattern -g --grep --testPathPattern': 'text', '--outputFile --output': 'output', '--coverageDirectory': 'clears' } }
+const TESTER: Program = {
+  does: 'test',
+  values: {
+    ...CONFIG,
+    '-t --testNamePattern -g --grep --testPathPattern': 'text',
+    '--outputFile --output': 'output',
+    '--coverageDirectory': 'clears',
+  },
+}
 const OUTPUTS = { '--outDir --outdir --out-dir --dist-dir -d': 'clears', '--outfile --outFile -o': 'output' }
 
 const framework = (commands: Family = {}): Program => ({
   values: OUTPUTS,
-  commands: { 'build generate export prepare sync': 'build', 'dev start serve preview watch': 'serve', lint: 'lint', 'check typecheck': 'typecheck', test: 'test', 'info': 'look', deploy: 'publish', ...commands },
+  commands: {
+    'build generate export prepare sync': 'build',
+    'dev start serve preview watch': 'serve',
+    lint: 'lint',
+    'check typecheck': 'typecheck',
+    test: 'test',
+    info: 'look',
+    deploy: 'publish',
+    ...commands,
+  },
 })
 
 export const JAVASCRIPT: Family = {
-  npm: { ...MANAGER, values: { ...WORKSPACES, ...STEERING, '-w --loglevel': 'text' }, commands: { ...PACKAGE_COMMANDS, 'run run-script': { special: 'script' } }, otherwise: 'unknown' },
+  npm: {
+    ...MANAGER,
+    values: { ...WORKSPACES, ...STEERING, '-w --loglevel': 'text' },
+    commands: { ...PACKAGE_COMMANDS, 'run run-script': { special: 'script' } },
+    otherwise: 'unknown',
+  },
   pnpm: MANAGER,
-  yarn: { ...MANAGER, does: 'install', flags: { '-v': { does: 'look' } }, switches: `${QUIET} --frozen-lockfile --immutable`, commands: { ...PACKAGE_COMMANDS, 'global npm': 'publish', workspace: { special: 'workspace', leadingOptions: true } } },
+  yarn: {
+    ...MANAGER,
+    special: 'install',
+    flags: { '-v': { special: '' } },
+    switches: `${QUIET} --frozen-lockfile --immutable`,
+    commands: {
+      ...PACKAGE_COMMANDS,
+      'global npm': 'publish',
+      workspace: { special: 'workspace', leadingOptions: true },
+    },
+  },
   bun: {
     ...MANAGER,
     values: { ...WORKSPACES, '-e --eval -p --print': 'code', '-r --preload': 'runs' },
     special: 'interpreter',
-    commands: { ...PACKAGE_COMMANDS, test: TESTER, build: { does: 'build', values: OUTPUTS }, pm: { commands: { 'ls bin hash': 'look' } } },
+    commands: {
+      ...PACKAGE_COMMANDS,
+      test: TESTER,
+      build: { does: 'build', values: OUTPUTS },
+      pm: { commands: { 'ls bin hash': 'look' } },
+    },
     flags: { '-v': { special: '' } },
   },
   'npx bunx pnpx': RUNNER,
@@ -60,26 +115,72 @@ export const JAVASCRIPT: Family = {
     special: 'interpreter',
     leadingOptions: true,
     values: { '-e --eval -p --print': 'code', '-r --require --import --loader --env-file': 'handed', '--run': 'runs' },
-    flags: { '--test': { does: 'test', special: '' }, '-c --check': { does: 'lint', special: '' }, '-v': { does: 'look', special: '' } },
+    flags: {
+      '--test': { does: 'test', special: '' },
+      '-c --check': { does: 'lint', special: '' },
+      '-v': { does: 'look', special: '' },
+    },
     when: { ' (?:-e|--eval|-p|--print)\\b.* --test\\b| --test\\b.* (?:-e|--eval)\\b|data:': 'runs' },
   },
-  deno: { commands: { 'test bench': 'test', check: 'typecheck', lint: 'lint', fmt: 'format', 'info doc': 'look', task: SCRIPT, install: INSTALL, 'add remove': 'add-package', 'publish deploy': 'publish' }, when: { '://| (?:npm|jsr):': 'network' } },
-  'tsc tsgo vue-tsc svelte-check': { does: 'build', values: { '--outDir --declarationDir --outFile': 'output', '-p --project': 'handed' }, flags: { '--noEmit': { does: 'typecheck' }, '-v': { does: 'look' } } },
+  deno: {
+    commands: {
+      'test bench': 'test',
+      check: 'typecheck',
+      lint: 'lint',
+      fmt: 'format',
+      'info doc': 'look',
+      task: SCRIPT,
+      install: INSTALL,
+      'add remove': 'add-package',
+      'publish deploy': 'publish',
+    },
+    when: { '://| (?:npm|jsr):': 'network' },
+  },
+  'tsc tsgo vue-tsc svelte-check': {
+    does: 'build',
+    values: { '--outDir --declarationDir --outFile': 'output', '-p --project': 'handed' },
+    flags: { '--noEmit': { does: 'typecheck' }, '-v': { does: 'look' } },
+  },
   'vitest jest mocha ava tap jasmine karma uvu': TESTER,
   'c8 nyc': { does: 'test', wraps: 0, switches: '--all --check-coverage', values: { '-r --reporter': 'text' } },
-  playwright: { commands: { test: { ...TESTER, values: { ...TESTER.values, '--output': 'clears' } }, 'install install-deps': 'add-package', 'show-report codegen open': 'interactive' } },
-  cypress: { commands: { run: 'test', open: 'interactive' } },
-  'eslint oxlint stylelint standard xo markdownlint markdownlint-cli2 cspell knip depcheck madge publint attw commitlint jscpd': {
-    does: 'lint',
-    values: { ...CONFIG, '-o --output-file': 'output', '--rule --ext --format -f --ignore-pattern': 'text' },
-    flags: { ...FIXES, '--init --allow-remove-files': 'unknown' },
+  playwright: {
+    commands: {
+      test: { ...TESTER, values: { ...TESTER.values, '--output': 'clears' } },
+      'install install-deps': 'add-package',
+      'show-report codegen open': 'interactive',
+    },
   },
-  'prettier oxfmt': { does: 'lint', operands: 'read', values: { '--config --ignore-path --plugin': 'handed', '--parser': 'text' }, flags: { '-w --write': { does: 'format', operands: 'tidy' } } },
-  'biome @biomejs/biome dprint': { flags: FIXES, commands: { 'check lint ci format': 'lint', fmt: 'format', 'version explain rage': 'look' } },
-  'esbuild rollup rolldown webpack tsup tsdown swc babel unbuild postcss tailwindcss sass typedoc': { does: 'build', values: OUTPUTS, when: { '^ serve| --serve': 'serve', '--onSuccess': 'runs' } },
+  cypress: { commands: { run: 'test', open: 'interactive' } },
+  'eslint oxlint stylelint standard xo markdownlint markdownlint-cli2 cspell knip depcheck madge publint attw commitlint jscpd':
+    {
+      does: 'lint',
+      values: { ...CONFIG, '-o --output-file': 'output', '--rule --ext --format -f --ignore-pattern': 'text' },
+      flags: { ...FIXES, '--init --allow-remove-files': 'unknown' },
+    },
+  'prettier oxfmt': {
+    does: 'lint',
+    operands: 'read',
+    values: { '--config --ignore-path --plugin': 'handed', '--parser': 'text' },
+    flags: { '-w --write': { does: 'format', operands: 'tidy' } },
+  },
+  'biome @biomejs/biome dprint': {
+    flags: FIXES,
+    commands: { 'check lint ci format': 'lint', fmt: 'format', 'version explain rage': 'look' },
+  },
+  'esbuild rollup rolldown webpack tsup tsdown swc babel unbuild postcss tailwindcss sass typedoc': {
+    does: 'build',
+    values: OUTPUTS,
+    when: { '^ serve| --serve': 'serve', '--onSuccess': 'runs' },
+  },
   vite: { ...framework(), does: 'serve' },
-  'next nuxt nuxi astro svelte-kit remix react-router react-scripts gatsby docusaurus vitepress parcel ng nest vue-cli-service storybook expo': framework(),
-  'turbo nx lerna': { special: 'tasks', values: { '--filter -F --scope --projects -p --concurrency --base': 'text', '-t --target --targets': 'task' }, commands: { 'run run-many affected': { special: 'tasks' } }, otherwise: { special: 'tasks', operands: 'text' } },
+  'next nuxt nuxi astro svelte-kit remix react-router react-scripts gatsby docusaurus vitepress parcel ng nest vue-cli-service storybook expo':
+    framework(),
+  'turbo nx lerna': {
+    special: 'tasks',
+    values: { '--filter -F --scope --projects -p --concurrency --base': 'text', '-t --target --targets': 'task' },
+    commands: { 'run run-many affected': { special: 'tasks' } },
+    otherwise: { special: 'tasks', operands: 'text' },
+  },
   'run-s run-p npm-run-all': { operands: 'npm-script' },
   concurrently: { operands: 'shell', values: { '-n --names -c --prefix-colors -s --success -p --prefix': 'text' } },
   'cross-env': { wraps: 0, through: 'assignments' },
@@ -88,6 +189,10 @@ export const JAVASCRIPT: Family = {
   'nodemon serve http-server': 'serve',
   'husky lefthook simple-git-hooks': 'unknown',
   'lint-staged': 'format',
-  'changeset semantic-release release-it np vsce': { does: 'publish', commands: { status: 'look' }, otherwise: 'publish' },
+  'changeset semantic-release release-it np vsce': {
+    does: 'publish',
+    commands: { status: 'look' },
+    otherwise: 'publish',
+  },
   'nvm fnm volta corepack': { commands: { 'ls list current which use version': 'look' }, otherwise: 'system' },
 }

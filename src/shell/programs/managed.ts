@@ -1,14 +1,19 @@
 import type { Family, Program } from './program.ts'
 
 const RAILS_TASKS: Family = {
-  'db:drop db:drop:all db:reset db:purge db:truncate_all db:schema:load db:migrate:reset db:seed:replant db:rollback': 'destroy',
+  'db:drop db:drop:all db:reset db:purge db:truncate_all db:schema:load db:migrate:reset db:seed:replant db:rollback':
+    'destroy',
   'db:migrate db:create db:seed db:setup db:prepare': 'change',
   'routes about stats db:migrate:status db:version': 'lint',
   'server s': 'serve',
   'credentials:show': 'secret',
   'runner r console c generate g destroy d new': 'unknown',
 }
-const INTERPRETER: Program = { special: 'interpreter', leadingOptions: true, flags: { '-v': { does: 'look', special: '' } } }
+const INTERPRETER: Program = {
+  special: 'interpreter',
+  leadingOptions: true,
+  flags: { '-v': { does: 'look', special: '' } },
+}
 
 /** Java, .NET, Ruby, PHP and the other languages with a runtime. */
 export const MANAGED: Family = {
@@ -20,13 +25,22 @@ export const MANAGED: Family = {
   },
   'gradle gradlew': {
     special: 'tasks',
-    values: { '-x --exclude-task --tests --console --configuration --dependency -P -D': 'text', '-p --project-dir': 'chdir', '-I --init-script': 'runs' },
+    values: {
+      '-x --exclude-task --tests --console --configuration --dependency -P -D': 'text',
+      '-p --project-dir': 'chdir',
+      '-I --init-script': 'runs',
+    },
     flags: { '--scan': 'publish', '-v': { special: '' } },
     when: { ' \\S*install': 'system' },
   },
   'sbt lein ant': { special: 'tasks', when: { ' \\S*;|eval': 'runs' } },
   'javac kotlinc': { does: 'build', longOptions: true, values: { '-d': 'output', '-cp -classpath': 'text' } },
-  java: { does: 'unknown', longOptions: true, leadingOptions: true, flags: { '-version': { does: 'look', operands: 'unknown' } } },
+  java: {
+    does: 'unknown',
+    longOptions: true,
+    leadingOptions: true,
+    flags: { '-version': { does: 'look', operands: 'unknown' } },
+  },
   javap: 'look',
   'ktlint detekt checkstyle': 'lint',
   dotnet: {
@@ -44,16 +58,55 @@ export const MANAGED: Family = {
       ef: { does: 'change', verbs: { list: 'query', drop: 'destroy' }, when: { ' update 0\\b': 'destroy' } },
     },
   },
-  ruby: { ...INTERPRETER, joined: '-i', values: { '-e': 'code', '-I -r': 'handed' }, flags: { ...INTERPRETER.flags, '-c': { does: 'lint', special: '' } }, when: { ' -\\w*v\\w* .': 'unknown', ' -\\w*c.* -\\w*e| -\\w*e.* -c': 'runs' } },
-  perl: { ...INTERPRETER, joined: '-i', values: { '-e -E': 'code', '-I -M -m -F': 'runs' }, strict: true, switches: '-p -n -l -a -w -#' },
-  php: { ...INTERPRETER, values: { '-r': 'code', '-d -c': 'runs', '-S': 'serve' }, flags: { '-v -m': { does: 'look', special: '' }, '-l': { does: 'lint', special: '' } } },
+  ruby: {
+    ...INTERPRETER,
+    joined: '-i',
+    values: { '-e': 'code', '-I -r': 'handed' },
+    flags: { ...INTERPRETER.flags, '-c': { does: 'lint', special: '' } },
+    when: { ' -\\w*v\\w* .': 'unknown', ' -\\w*c.* -\\w*e| -\\w*e.* -c': 'runs' },
+  },
+  perl: {
+    ...INTERPRETER,
+    joined: '-i',
+    values: { '-e -E': 'code', '-I -M -m -F': 'runs' },
+    strict: true,
+    switches: '-p -n -l -a -w -#',
+  },
+  php: {
+    ...INTERPRETER,
+    values: { '-r': 'code', '-d -c': 'runs', '-S': 'serve' },
+    flags: { '-v -m': { does: 'look', special: '' }, '-l': { does: 'lint', special: '' } },
+  },
   'bundle bundler': {
     does: 'install',
-    commands: { install: 'install', exec: { wraps: 0 }, 'list show info check outdated platform version': 'look', 'add remove update': 'add-package' },
+    commands: {
+      install: 'install',
+      exec: { wraps: 0 },
+      'list show info check outdated platform version': 'look',
+      'add remove update': 'add-package',
+    },
   },
-  gem: { commands: { 'list info search which contents env environment outdated': 'look', build: 'build', 'push owner': 'publish', yank: 'destroy' }, otherwise: 'add-package' },
-  'rails rake': { commands: RAILS_TASKS, otherwise: { special: 'tasks' }, does: 'unknown', switches: '--trace', flags: { '-T --tasks': { does: 'lint' } }, when: { ' db:(?:drop|reset|purge)': 'destroy', ' -[eEp] ': 'runs' } },
-  'rspec cucumber phpunit pest behat': { does: 'test', values: { '-e --example --filter -t --tag': 'text', '-o --out': 'output' } },
+  gem: {
+    commands: {
+      'list info search which contents env environment outdated': 'look',
+      build: 'build',
+      'push owner': 'publish',
+      yank: 'destroy',
+    },
+    otherwise: 'add-package',
+  },
+  'rails rake': {
+    commands: RAILS_TASKS,
+    otherwise: { special: 'tasks' },
+    does: 'unknown',
+    switches: '--trace',
+    flags: { '-T --tasks': { does: 'lint' } },
+    when: { ' db:(?:drop|reset|purge)': 'destroy', ' -[eEp] ': 'runs' },
+  },
+  'rspec cucumber phpunit pest behat': {
+    does: 'test',
+    values: { '-e --example --filter -t --tag': 'text', '-o --out': 'output' },
+  },
   'rubocop standardrb brakeman phpcs': 'lint',
   'phpstan psalm srb': 'typecheck',
   'php-cs-fixer phpcbf pint': 'format',
@@ -75,14 +128,35 @@ export const MANAGED: Family = {
       'route:list migrate:status about list': 'lint',
       serve: 'serve',
       migrate: 'change',
-      'migrate:fresh migrate:reset migrate:refresh migrate:rollback db:wipe doctrine:database:drop doctrine:schema:drop': 'destroy',
+      'migrate:fresh migrate:reset migrate:refresh migrate:rollback db:wipe doctrine:database:drop doctrine:schema:drop':
+        'destroy',
     },
   },
   mix: {
-    commands: { test: 'test', compile: 'build', format: 'format', 'credo dialyzer': 'typecheck', 'deps.get': 'install', 'deps help': 'look', 'ecto.drop ecto.reset ecto.rollback': 'destroy', 'ecto.migrate ecto.create': 'change', 'hex.publish': 'publish' },
+    commands: {
+      test: 'test',
+      compile: 'build',
+      format: 'format',
+      'credo dialyzer': 'typecheck',
+      'deps.get': 'install',
+      'deps help': 'look',
+      'ecto.drop ecto.reset ecto.rollback': 'destroy',
+      'ecto.migrate ecto.create': 'change',
+      'hex.publish': 'publish',
+    },
   },
   'dart flutter': {
-    commands: { test: 'test', analyze: 'typecheck', format: 'format', 'build compile clean': 'build', 'doctor devices': 'look', pub: { commands: { get: 'install', 'deps outdated': 'look', publish: 'publish' }, otherwise: 'add-package' } },
+    commands: {
+      test: 'test',
+      analyze: 'typecheck',
+      format: 'format',
+      'build compile clean': 'build',
+      'doctor devices': 'look',
+      pub: { commands: { get: 'install', 'deps outdated': 'look', publish: 'publish' }, otherwise: 'add-package' },
+    },
   },
-  'cabal stack dune': { commands: { build: 'build', 'test runtest': 'test', fmt: 'format' }, values: { '--exec': 'runs' } },
+  'cabal stack dune': {
+    commands: { build: 'build', 'test runtest': 'test', fmt: 'format' },
+    values: { '--exec': 'runs' },
+  },
 }

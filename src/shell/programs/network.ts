@@ -8,8 +8,10 @@ export const NETWORK: Family = {
       --head --verbose --insecure --compressed --no-buffer --globoff --get --http1.1 --http2 --ipv4 --ipv6 --progress-bar
       --no-progress-meter --retry-connrefused --retry-all-errors --remote-name --remote-name-all --create-dirs`,
     values: {
-      '-X --request -H --header -A --user-agent -e --referer -u --user -w --write-out -m --max-time -r --range --url': 'text',
-      '--connect-timeout --retry --retry-delay --retry-max-time --max-redirs --noproxy -o --output --output-dir': 'text',
+      '-X --request -H --header -A --user-agent -e --referer -u --user -w --write-out -m --max-time -r --range --url':
+        'text',
+      '--connect-timeout --retry --retry-delay --retry-max-time --max-redirs --noproxy -o --output --output-dir':
+        'text',
       '-d --data --data-ascii --data-binary --data-raw --data-urlencode --json -F --form --form-string': 'text',
       '-T --upload-file --cacert': 'read',
       '-b --cookie': 'maybe-read',
@@ -24,7 +26,8 @@ export const NETWORK: Family = {
     strict: true,
     switches: '-q --quiet -S --server-response --spider -nv --no-verbose -c --no-check-certificate',
     values: {
-      '-O --output-document -P --directory-prefix -T --timeout -t --tries --header --method --post-data --body-data': 'text',
+      '-O --output-document -P --directory-prefix -T --timeout -t --tries --header --method --post-data --body-data':
+        'text',
       '--post-file --body-file': 'read',
       '-o --output-file': 'write',
       '-e --execute -i --input-file --use-askpass': 'runs',
@@ -38,14 +41,22 @@ export const NETWORK: Family = {
     values: { '-p -l -i -J -L -R -D': 'text', '-o -F': 'runs' },
   },
   scp: { special: 'sync', values: { '-P -i -J -l': 'text', '-o -F -S': 'runs' } },
-  'nc ncat netcat socat telnet ftp sftp http https xh grpcurl websocat aria2c nmap mail sendmail ab wrk hey': { does: 'network', operands: 'handed' },
+  'nc ncat netcat socat telnet ftp sftp http https xh grpcurl websocat aria2c nmap mail sendmail ab wrk hey': {
+    does: 'network',
+    operands: 'handed',
+  },
   'ping ping6 traceroute tracepath mtr': { operands: 'host', values: { '-c -i -W -w -t -s -m': 'text' } },
   'dig nslookup host whois': { operands: 'host', implied: 'resolver', values: { '-f': 'read' } },
   ip: {
     does: 'system',
     longOptions: true,
     switches: '-4 -6 -br -brief -c -color -d -details -j -json -o -oneline -p -pretty -s -stats',
-    commands: { 'a addr address l link r route n neigh rule maddr netns': { commands: { 'show list ls get sh': 'look' }, otherwise: 'system' } },
+    commands: {
+      'a addr address l link r route n neigh neighbor rule maddr maddress mroute netns tunnel tuntap netconf': {
+        commands: { 'show list ls get sh': 'look' },
+        otherwise: 'system',
+      },
+    },
     otherwise: 'system',
   },
   ifconfig: { operands: 'text system', strict: true, switches: '-a -l -s -v -u' },

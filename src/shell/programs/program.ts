@@ -9,7 +9,7 @@ export interface Program {
   operands?: string
   /** The operand that is meant when none is given. */
   implied?: string
-  /** It reads all that is beneath a folder that it is given. */
+  /** It reads or deletes all that is beneath a folder that it is given. */
   recursive?: boolean
   /** Options that take a value, with an action for each value that they take. */
   values?: Record<string, string>
@@ -38,7 +38,7 @@ export interface Program {
   wraps?: number
   /** How it runs that command: joined for a `shell`, in a `remote` place, after `assignments`, from `npm` or `pypi`. */
   through?: string
-  /** What it prints: one plain `token`, file `names`, some `lines` of its input, `nothing`, or a usual path. */
+  /** What it prints: one plain `token`, a `hash`, a `count`, file `names`, some `lines` of its input, `nothing`, or a usual path. */
   prints?: string
   /** No argument can make it do anything, so they need not be known. */
   inert?: boolean

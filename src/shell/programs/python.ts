@@ -7,7 +7,12 @@ const PIP_COMMANDS: Family = {
   'install sync': {
     does: 'install',
     operands: 'requirement',
-    values: { ...INDEXES, '-r --requirement -c --constraint': 'requirements', '-e --editable': 'requirement', '-t --target --prefix --root': 'system' },
+    values: {
+      ...INDEXES,
+      '-r --requirement -c --constraint': 'requirements',
+      '-e --editable': 'requirement',
+      '-t --target --prefix --root': 'system',
+    },
     flags: { '--user --system --break-system-packages': 'system', '-U --upgrade': 'add-package' },
   },
   'uninstall download wheel compile': 'add-package',
@@ -21,14 +26,19 @@ const UV_OPTIONS = {
   '--group --extra --only-group --no-group --package -p --python --color': 'version',
   '--with -w --with-requirements --with-editable --from': 'add-package',
 }
-const UV_SWITCHES = '-q --quiet -v --frozen --locked --offline --no-sync --no-cache --no-dev --dev --all-extras --all-groups --all-packages --active --isolated --no-project'
+const UV_SWITCHES =
+  '-q --quiet -v --frozen --locked --offline --no-sync --no-cache --no-dev --dev --all-extras --all-groups --all-packages --active --isolated --no-project'
 const TOOL_RUNNER: Program = { wraps: 0, through: 'pypi', values: UV_OPTIONS, switches: UV_SWITCHES }
 const RUN: Program = { wraps: 0, through: 'python' }
 const CHECKS = { '--check --check-only --diff': { does: 'lint' } }
 
 const PROJECT_COMMANDS: Family = {
   run: RUN,
-  'install sync': { does: 'install', operands: 'add-package', values: { '--with --without --only -E --extras -G': 'text' } },
+  'install sync': {
+    does: 'install',
+    operands: 'add-package',
+    values: { '--with --without --only -E --extras -G': 'text' },
+  },
   lock: 'install',
   build: 'build',
   test: 'test',
@@ -46,7 +56,11 @@ export const PYTHON: Family = {
     values: { '-c': 'code', '-m': 'module', '-W -X': 'text' },
     flags: { '-V': { does: 'look', special: '' }, '-i': 'interactive' },
   },
-  pip: { switches: '-q -v -V --no-cache-dir --disable-pip-version-check', values: { '--python --proxy': 'runs', '--log': 'edit' }, commands: PIP_COMMANDS },
+  pip: {
+    switches: '-q -v -V --no-cache-dir --disable-pip-version-check',
+    values: { '--python --proxy': 'runs', '--log': 'edit' },
+    commands: PIP_COMMANDS,
+  },
   uv: {
     values: UV_OPTIONS,
     switches: `${UV_SWITCHES} -V`,
@@ -68,59 +82,129 @@ export const PYTHON: Family = {
   },
   uvx: TOOL_RUNNER,
   pipx: { commands: { run: TOOL_RUNNER, list: 'look' }, otherwise: 'system' },
-  'poetry pdm pipenv hatch rye pixi': { values: { '-C --directory': 'chdir' }, switches: '-q -v -n --no-interaction', commands: PROJECT_COMMANDS },
+  'poetry pdm pipenv hatch rye pixi': {
+    values: { '-C --directory': 'chdir' },
+    switches: '-q -v -n --no-interaction',
+    commands: PROJECT_COMMANDS,
+  },
   'conda mamba micromamba': {
     commands: {
       'list info search': 'look',
       run: { wraps: 0, switches: '--no-capture-output', values: { '-n --name': 'text' } },
-      env: { commands: { 'list export': { values: { '-f --file': 'write' } }, remove: 'destroy' }, otherwise: 'system' },
+      env: {
+        commands: { 'list export': { values: { '-f --file': 'write' } }, remove: 'destroy' },
+        otherwise: 'system',
+      },
     },
     otherwise: 'system',
   },
   pyenv: { commands: { 'versions version which root prefix': 'look' }, otherwise: 'system' },
-  'venv virtualenv': { does: 'install', operands: 'create', values: { '-p --python --prompt': 'version' }, flags: { '--clear': { operands: 'delete' } } },
+  'venv virtualenv': {
+    does: 'install',
+    operands: 'create',
+    values: { '-p --python --prompt': 'version' },
+    flags: { '--clear': { operands: 'delete' } },
+  },
   'pytest py.test': {
     does: 'test',
-    values: { '-k -m -n -W -p --tb --maxfail --cov-report --deselect': 'text', '--basetemp': 'delete', '--junitxml --junit-xml --log-file --html': 'output', '-o --override-ini': 'text' },
+    values: {
+      '-k -m -n -W -p --tb --maxfail --cov-report --deselect': 'text',
+      '--basetemp': 'delete',
+      '--junitxml --junit-xml --log-file --html': 'output',
+      '-o --override-ini': 'text',
+    },
     flags: { '--pastebin': 'network', '--pdb': 'interactive' },
     when: { ' (?:addopts|cache_dir|log_file)=': 'runs' },
   },
   'unittest doctest nose2 behave': { does: 'test', values: { '-k -p': 'text' } },
-  tox: { special: 'tasks', implied: 'test', values: { '-e': 'task', '-c --workdir': 'handed', '-x --override': 'runs' }, flags: { '-l -a --listenvs': { special: '' } }, when: { '^ (?:exec|e) ': 'runs' } },
-  nox: { special: 'tasks', implied: 'test', values: { '-s -e --session --sessions': 'task', '-f': 'handed' }, flags: { '-l --list': { special: '' } } },
+  tox: {
+    special: 'tasks',
+    implied: 'test',
+    values: { '-e': 'task', '-c --workdir': 'handed', '-x --override': 'runs' },
+    flags: { '-l -a --listenvs': { special: '' } },
+    when: { '^ (?:exec|e) ': 'runs' },
+  },
+  nox: {
+    special: 'tasks',
+    implied: 'test',
+    values: { '-s -e --session --sessions': 'task', '-f': 'handed' },
+    flags: { '-l --list': { special: '' } },
+  },
   coverage: {
     commands: {
-      run: { special: 'interpreter', leadingOptions: true, values: { '-m': 'module', '--source --include --omit --rcfile': 'text', '--data-file': 'output' } },
-      'report html xml json lcov combine erase': { does: 'lint', values: { '-o -d --data-file': 'output', '--include --omit': 'text' } },
+      run: {
+        special: 'interpreter',
+        leadingOptions: true,
+        values: { '-m': 'module', '--source --include --omit --rcfile': 'text', '--data-file': 'output' },
+      },
+      'report html xml json lcov combine erase': {
+        does: 'lint',
+        values: { '-o -d --data-file': 'output', '--include --omit': 'text' },
+      },
     },
   },
   ruff: {
     values: { '--config': 'handed', '-o --output-file': 'output', '--select --ignore': 'text' },
-    commands: { check: { does: 'lint', flags: { '--fix --fix-only --add-noqa': { does: 'format' } } }, format: { does: 'format', flags: CHECKS }, 'rule config linter version help': 'look', clean: 'lint' },
+    commands: {
+      check: { does: 'lint', flags: { '--fix --fix-only --add-noqa': { does: 'format' } } },
+      format: { does: 'format', flags: CHECKS },
+      'rule config linter version help': 'look',
+      clean: 'lint',
+    },
     otherwise: 'lint',
   },
-  'black isort autopep8 yapf autoflake pyupgrade docformatter': { does: 'format', flags: CHECKS, values: { '-l --line-length --profile --exclude': 'text' } },
-  'mypy pyright basedpyright pytype ty pyrefly': { does: 'typecheck', values: { '--python-executable': 'runs' }, flags: { '--install-types': 'add-package' } },
-  'flake8 pylint pyflakes pycodestyle pydocstyle bandit vulture radon codespell yamllint ansible-lint sqlfluff pip-audit deptry py_compile compileall': {
-    does: 'lint',
-    values: { '--init-hook': 'runs', '--output --output-file': 'output' },
-    flags: { '--fix -w --write-changes': { does: 'format' } },
+  'black isort autopep8 yapf autoflake pyupgrade docformatter': {
+    does: 'format',
+    flags: CHECKS,
+    values: { '-l --line-length --profile --exclude': 'text' },
   },
+  'mypy pyright basedpyright pytype ty pyrefly': {
+    does: 'typecheck',
+    values: { '--python-executable': 'runs' },
+    flags: { '--install-types': 'add-package' },
+  },
+  'flake8 pylint pyflakes pycodestyle pydocstyle bandit vulture radon codespell yamllint ansible-lint sqlfluff pip-audit deptry py_compile compileall':
+    {
+      does: 'lint',
+      values: { '--init-hook': 'runs', '--output --output-file': 'output' },
+      flags: { '--fix -w --write-changes': { does: 'format' } },
+    },
   'json.tool': { operands: 'read write', values: { '--indent': 'text' } },
   'http.server uvicorn gunicorn streamlit jupyter fastapi': 'serve',
-  'pre-commit prek': { commands: { run: { does: 'format', operands: 'text' }, 'validate-config validate-manifest sample-config': 'look', 'install uninstall': 'git-hooks', 'autoupdate try-repo': 'add-package' } },
+  'pre-commit prek': {
+    commands: {
+      run: { does: 'format', operands: 'text' },
+      'validate-config validate-manifest sample-config': 'look',
+      'install uninstall': 'git-hooks',
+      'autoupdate try-repo': 'add-package',
+    },
+  },
   'sphinx-build': 'build',
-  mkdocs: { commands: { build: { does: 'build', values: { '-d --site-dir': 'clears' } }, serve: 'serve', 'gh-deploy': 'publish' } },
+  mkdocs: {
+    commands: {
+      build: { does: 'build', values: { '-d --site-dir': 'clears' } },
+      serve: 'serve',
+      'gh-deploy': 'publish',
+    },
+  },
   maturin: { commands: { 'build develop': 'build', 'publish upload': 'publish' } },
   twine: { commands: { check: 'lint' }, otherwise: 'publish' },
   'manage.py django-admin': {
-    commands: { test: 'test', 'check showmigrations sqlmigrate': 'lint', makemigrations: 'build', runserver: 'serve', 'flush reset_db': 'destroy', migrate: { does: 'change', when: { ' zero\\b': 'destroy' } } },
+    commands: {
+      test: 'test',
+      'check showmigrations sqlmigrate': 'lint',
+      makemigrations: 'build',
+      runserver: 'serve',
+      'flush reset_db': 'destroy',
+      migrate: { does: 'change', when: { ' zero\\b': 'destroy' } },
+    },
   },
 }
 
 /** What inline Python may use and still be allowed. See specials/python.ts. */
 export const PLAIN_PYTHON = {
-  modules: 'json sys re math collections itertools functools datetime textwrap statistics csv base64 hashlib time decimal pprint ast tomllib yaml uuid random',
+  modules:
+    'json sys re math collections itertools functools datetime textwrap statistics csv base64 hashlib time decimal pprint ast tomllib yaml uuid random',
   members: `load loads dump dumps safe_load safe_load_all literal_eval parse JSONDecodeError stdin stdout stderr argv exit version version_info
     executable platform read readline readlines write writelines close flush get items keys values setdefault update pop append extend insert
     remove add sort reverse copy count index find rfind split rsplit splitlines partition rpartition join strip lstrip rstrip lower upper
@@ -130,5 +214,6 @@ export const PLAIN_PYTHON = {
     datetime date timedelta timezone utc now today fromtimestamp fromisoformat isoformat strftime strptime timestamp total_seconds time
     reader DictReader b64decode b64encode urlsafe_b64decode sha256 sha1 md5 hexdigest dedent indent fill pprint Decimal uuid4 randint choice
     union intersection difference`,
-  forbidden: 'import from eval exec compile open getattr setattr delattr globals locals vars breakpoint help input type super memoryview license',
+  forbidden:
+    'import from eval exec compile open getattr setattr delattr globals locals vars breakpoint help input type super memoryview license',
 }

@@ -4,20 +4,22 @@ const FILTER: Program = { operands: 'read', prints: 'lines' }
 const GIVEN_PATTERN = { '-e --regexp -f --file': { operands: 'read' } }
 const SEARCH_OUTPUT = {
   '-l -L --files-with-matches --files-without-match': { prints: 'names' },
-  '-c --count': { prints: 'token' },
+  '-c --count': { prints: 'count' },
   '-o --only-matching -n --line-number -H -b': { prints: '' },
 }
 
 /** Programs that print, search and transform text. */
 export const TEXT: Family = {
   'echo printf': { inert: true, special: 'echo' },
-  'true false : test [ sleep wait': { inert: true, prints: 'nothing' },
+  'true false : sleep wait': { inert: true, prints: 'nothing' },
+  'test [': { inert: true, prints: 'nothing', when: { ' -v ': 'runs' } },
+  pwd: { inert: true },
   'seq expr': { inert: true },
   'yes tr factor cal ncal clear tput bc numfmt': { inert: true },
   cat: { operands: 'read', special: 'cat' },
   'head tail': { ...FILTER, values: { '-n --lines -c --bytes -s --sleep-interval --pid': 'text' } },
   tac: FILTER,
-  wc: { operands: 'read', prints: 'token', values: { '--files0-from': 'runs' } },
+  wc: { operands: 'read', prints: 'count', values: { '--files0-from': 'runs' } },
   'nl rev fold fmt expand unexpand column paste join comm cmp pr tsort od hexdump strings zcat bzcat xzcat zstdcat col colrm':
     { operands: 'read' },
   'md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum b3sum cksum sum': { operands: 'read' },
@@ -31,7 +33,12 @@ export const TEXT: Family = {
       '--compress-program --files0-from': 'runs',
     },
   },
-  uniq: { operands: 'read write', prints: 'lines', values: { '-f -s -w': 'text' }, flags: { '-c --count': { prints: '' } } },
+  uniq: {
+    operands: 'read write',
+    prints: 'lines',
+    values: { '-f -s -w': 'text' },
+    flags: { '-c --count': { prints: '' } },
+  },
   shuf: { operands: 'read', values: { '-o --output': 'write', '-n -i': 'text' } },
   xxd: { operands: 'read write', values: { '-l -s -c -g -o -n -len -cols -seek': 'text' }, longOptions: true },
   'base64 base32': { operands: 'read', values: { '-o --output': 'write', '-i --input': 'read', '-w -b': 'text' } },
@@ -41,10 +48,17 @@ export const TEXT: Family = {
     values: { '-x --exclude -I -L --label -U -C -W': 'text', '--diff-program': 'runs' },
     flags: { '-r --recursive': { operands: 'search' } },
   },
-  'less more': { operands: 'read', values: { '-o -O --log-file --LOG-FILE': 'write', '-k --lesskey-src --lesskey-content --lesskey-file': 'runs' }, when: { ' \\+[^G\\d]': 'runs' } },
+  'less more': {
+    operands: 'read',
+    values: { '-o -O --log-file --LOG-FILE': 'write', '-k --lesskey-src --lesskey-content --lesskey-file': 'runs' },
+    when: { ' \\+[^G\\d]': 'runs' },
+  },
   'bat batcat': {
     operands: 'read',
-    values: { '-l --language -r --line-range --style --theme --paging --color': 'text', '--pager --config-file': 'runs' },
+    values: {
+      '-l --language -r --line-range --style --theme --paging --color': 'text',
+      '--pager --config-file': 'runs',
+    },
     when: { '^ cache| --generate': 'system' },
   },
   'grep egrep fgrep zgrep ggrep': {
@@ -57,14 +71,19 @@ export const TEXT: Family = {
       '-f --file --exclude-from': 'read',
       '-d --directories': 'runs',
     },
-    flags: { ...GIVEN_PATTERN, ...SEARCH_OUTPUT, '-r -R --recursive --dereference-recursive': { implied: '.', recursive: true } },
+    flags: {
+      ...GIVEN_PATTERN,
+      ...SEARCH_OUTPUT,
+      '-r -R --recursive --dereference-recursive': { implied: '.', recursive: true },
+    },
   },
   rg: {
     operands: 'text read',
     implied: '.',
     recursive: true,
     values: {
-      '-e --regexp -A -B -C -m -M -j -d -E -r -t -T --type --type-not --type-add --replace --max-count --max-depth': 'text',
+      '-e --regexp -A -B -C -m -M -j -d -E -r -t -T --type --type-not --type-add --replace --max-count --max-depth':
+        'text',
       '--context --after-context --before-context --color --colors --sort --sortr --max-columns --max-filesize': 'text',
       '-g --glob --iglob': 'named',
       '-f --file --ignore-file': 'read',
@@ -72,8 +91,17 @@ export const TEXT: Family = {
     },
     flags: { ...GIVEN_PATTERN, ...SEARCH_OUTPUT, '--files': { operands: 'list', prints: 'names' } },
   },
-  'ag ack': { operands: 'text read', implied: '.', recursive: true, values: { '-A -B -C -G -m --ignore': 'text', '--pager --ackrc --output': 'runs' } },
-  'ast-grep': { does: 'lint', flags: { '-U --update-all': { does: 'format' } }, values: { '-p --pattern -r --rewrite -l --lang': 'text' } },
+  'ag ack': {
+    operands: 'text read',
+    implied: '.',
+    recursive: true,
+    values: { '-A -B -C -G -m --ignore': 'text', '--pager --ackrc --output': 'runs' },
+  },
+  'ast-grep': {
+    does: 'lint',
+    flags: { '-U --update-all': { does: 'format' } },
+    values: { '-p --pattern -r --rewrite -l --lang': 'text' },
+  },
   'sed gsed': {
     special: 'sed',
     joined: '-i -I --in-place',
@@ -85,7 +113,10 @@ export const TEXT: Family = {
     strict: true,
     leadingOptions: true,
     switches: '--posix --csv -b -P',
-    values: { '-F --field-separator -v --assign -e --source -i --include': 'text', '-f --file -E --exec -l --load': 'runs' },
+    values: {
+      '-F --field-separator -v --assign -e --source -i --include': 'text',
+      '-f --file -E --exec -l --load': 'runs',
+    },
   },
   sd: { operands: 'text text edit', values: { '-f --flags -n': 'text' } },
   'jq gojq jaq': {
@@ -95,17 +126,43 @@ export const TEXT: Family = {
     when: { '(?<![\\w."$-])env\\b(?!["\\w./-]\\w*\\.json|["-])|\\$ENV\\b': 'environment' },
   },
   yq: {
-    operands: 'read',
-    values: { '-o --output-format -p --input-format -I --indent --expression': 'text', '-s --split-exp --from-file': 'runs' },
+    operands: 'data-file read',
+    values: {
+      '-o --output-format -p --input-format -I --indent': 'text',
+      '-s --split-exp --from-file --expression': 'runs',
+    },
     flags: { '-i --inplace --in-place': { operands: 'text edit' } },
-    when: { '(?<![\\w.])(?:str)?env(?:subst)?\\b(?!["./-])|\\$ENV\\b': 'environment', '\\b(?:load\\w*|system|eval)\\s*\\(': 'runs' },
+    when: {
+      '(?<![\\w.])(?:str)?env(?:subst)?\\b(?!["./-])|\\$ENV\\b': 'environment',
+      '\\b(?:load\\w*|system|eval)\\s*\\(': 'runs',
+    },
   },
-  xmllint: { operands: 'read', when: { '://': 'network' }, longOptions: true, values: { '-o -output': 'write', '-xpath': 'text' }, flags: { '-shell': 'interactive' } },
-  'pdftotext': { operands: 'read write', longOptions: true, values: { '-f -l -enc': 'text' } },
-  'pdfinfo identify ffprobe mediainfo': { operands: 'read', longOptions: true, values: { '-o -write': 'write', '-v -of -show_entries -print_format -format -select_streams': 'text' }, when: { '://': 'network' } },
-  'cloc tokei scc': { operands: 'list', implied: '.', values: { '--out --report-file': 'write', '--extract-with --vcs': 'runs' } },
+  xmllint: {
+    operands: 'read',
+    when: { '://': 'network' },
+    longOptions: true,
+    values: { '-o -output': 'write', '-xpath': 'text' },
+    flags: { '-shell': 'interactive' },
+  },
+  pdftotext: { operands: 'read write', longOptions: true, values: { '-f -l -enc': 'text' } },
+  'pdfinfo identify ffprobe mediainfo': {
+    operands: 'read',
+    longOptions: true,
+    values: { '-o -write': 'write', '-v -of -show_entries -print_format -format -select_streams': 'text' },
+    when: { '://': 'network' },
+  },
+  'cloc tokei scc': {
+    operands: 'list',
+    implied: '.',
+    values: { '--out --report-file': 'write', '--extract-with --vcs': 'runs' },
+  },
   'nm objdump readelf size otool c++filt addr2line': { operands: 'read', values: { '--plugin': 'runs' } },
-  fzf: { does: 'interactive', values: { '-f --filter -q --query -d --delimiter -n --nth': 'text' }, flags: { '-f --filter': { does: 'look' } }, when: { '--(?:preview|bind|listen|history|with-shell|info-command)': 'runs' } },
+  fzf: {
+    does: 'interactive',
+    values: { '-f --filter -q --query -d --delimiter -n --nth': 'text' },
+    flags: { '-f --filter': { does: 'look' } },
+    when: { '--(?:preview|bind|listen|history|with-shell|info-command)': 'runs' },
+  },
   envsubst: 'environment',
   'vi vim nvim nano emacs ed ex code cursor subl': { does: 'interactive', operands: 'edit' },
 }

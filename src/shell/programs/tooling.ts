@@ -1,16 +1,31 @@
 import type { Family } from './program.ts'
 
-/** What a word in a task's name promises. The first row with a word of the name decides. */
+/** What the words of a task's name say about it. The first row with one of them decides. */
 export const TASK_NAMES = {
-  publish: 'deploy* publish* release* upload push ship promote',
-  destroy: 'destroy drop nuke wipe purge teardown',
-  unknown: 'reset migrate migration* seed db prod production live install uninstall setup bootstrap sync exec run up down kill stop delete remove prune',
-  serve: 'dev start serve server preview watch',
-  test: 'test* spec specs e2e unit integration cov cover coverage bench* vitest jest pytest verify ci',
-  format: 'fmt format* prettier fix tidy',
-  typecheck: 'typecheck* types type tsc check* vet clippy mypy static analyze analyse validate',
-  lint: 'lint* eslint biome ruff style flake8 ktlint* detekt spotless* checkstyle dependencies dependency tasks',
-  build: 'build* compile* assemble* bundle package jar generate gen codegen docs',
+  /** These count anywhere in the name. */
+  warnings: {
+    publish: 'deploy* publish* upload push ship promote',
+    destroy: 'destroy drop nuke wipe purge teardown',
+    unknown: `release reset migrate migration* seed db prod production live install uninstall setup bootstrap sync exec run up down kill
+      stop delete remove prune send`,
+    serve: 'dev start serve server preview watch',
+  },
+  /** These count as its first or last word. */
+  promises: {
+    test: 'test tests spec specs e2e unit integration coverage bench benchmark vitest jest pytest',
+    format: 'fmt format prettier spotless',
+    typecheck: 'typecheck typechecks tsc check checks vet clippy mypy',
+    lint: 'lint linter eslint biome ruff flake8 ktlint detekt checkstyle',
+    build: 'build compile assemble codegen',
+  },
+  /** These count only when the name has no other kind of word. */
+  hints: {
+    test: 'ci verify cov cover',
+    format: 'fix tidy',
+    typecheck: 'types type static analyze analyse validate',
+    lint: 'style dependencies dependency tree tasks',
+    build: 'bundle package jar generate gen docs',
+  },
 }
 
 /** Task runners, version managers, general linters, and the agents themselves. */
@@ -22,8 +37,20 @@ export const TOOLING: Family = {
     joined: '-j --jobs -l',
     values: { '-C --directory': 'chdir', '-f --file --makefile': 'text', '--eval -E': 'runs' },
   },
-  just: { special: 'just', strict: true, leadingOptions: true, switches: '-q -v', flags: { '-l --list --summary --dump -s --show': { special: '' } } },
-  task: { special: 'tasks', strict: true, switches: '-s --silent -f --force -v -p', values: { '-d --dir': 'chdir' }, flags: { '-l --list -a --list-all': { special: '' } } },
+  just: {
+    special: 'just',
+    strict: true,
+    leadingOptions: true,
+    switches: '-q -v',
+    flags: { '-l --list --summary --dump -s --show': { special: '' } },
+  },
+  task: {
+    special: 'tasks',
+    strict: true,
+    switches: '-s --silent -f --force -v -p',
+    values: { '-d --dir': 'chdir' },
+    flags: { '-l --list -a --list-all': { special: '' } },
+  },
   mise: {
     values: { '-C --cd': 'chdir' },
     switches: '-q -v -y',
@@ -42,9 +69,20 @@ export const TOOLING: Family = {
   'shfmt stylua nixfmt alejandra': { does: 'format' },
   taplo: { commands: { 'fmt format': 'format', 'lint check': 'lint' } },
   bats: 'test',
-  hugo: { does: 'build', values: { '-d --destination': 'clears' }, commands: { server: 'serve', version: 'look', deploy: 'publish' } },
+  hugo: {
+    does: 'build',
+    values: { '-d --destination': 'clears' },
+    commands: { server: 'serve', version: 'look', deploy: 'publish' },
+  },
   'charmcraft snapcraft rockcraft': {
-    commands: { 'pack build clean': 'build', test: 'test', 'lint analyse analyze': 'lint', 'fetch-libs': 'install', 'version list-lib status revisions': 'query', 'upload release register publish-lib promote': 'publish' },
+    commands: {
+      'pack build clean': 'build',
+      test: 'test',
+      'lint analyse analyze': 'lint',
+      'fetch-libs': 'install',
+      'version list-lib status revisions': 'query',
+      'upload release register publish-lib promote': 'publish',
+    },
   },
   'gaffer gaffer-hooks gaffer.cjs': {
     commands: {
@@ -58,7 +96,8 @@ export const TOOLING: Family = {
   'claude codex gemini': {
     does: 'agent',
     when: {
-      '^ (?:plugins?|config|mcp|extensions) (?!list|get)| --(?:dangerously-|yolo|settings|setting-sources|bare)|bypassPermissions': 'tamper',
+      '^ (?:plugins?|config|mcp|extensions) (?!list|get)| --(?:dangerously-|yolo|settings|setting-sources|bare)|bypassPermissions':
+        'tamper',
     },
     commands: { 'exec review mcp plugin': 'agent' },
     otherwise: 'agent',

@@ -4,7 +4,8 @@ import { isUnknown } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 
 /** Strings, comments, and regular expressions where one can start. */
-const LITERALS = /"(?:\\.|[^"\\\n])*"|#.*|(?<=(?:^|[(,~!&|{};=?:\n]|printf?)[ \t]{0,40})\/(?:\\.|\[[^\]\n]{0,80}\]|[^/\\[\n])*\//g
+const LITERALS =
+  /"(?:\\.|[^"\\\n])*"|#.*|(?<=(?:^|[(,~!&|{};=?:\n]|printf?)[ \t]{0,40})\/(?:\\.|\[[^\]\n]{0,80}\]|[^/\\[\n])*\//g
 const MAX_PARENTHESES = 8
 
 export function awk(call: Call): void {
@@ -16,11 +17,14 @@ export function awk(call: Call): void {
   for (const file of operands) if (!/^\w+=/.test(file)) act(call, isInPlace ? 'edit' : 'read', file)
 
   for (const [, command = ''] of program.matchAll(/\bsystem\s*\(\s*"([^"\\]*)"/g)) runShell(call, command)
-  for (const [, sign, file = ''] of program.matchAll(/\bprintf?\b[^;}\n>]{0,200}(>>?)\s*"([\w./~-]+)"\s*(?:[;}\n]|$)/g)) {
+  for (const [, sign, file = ''] of program.matchAll(
+    /\bprintf?\b[^;}\n>]{0,200}(>>?)\s*"([\w./~-]+)"\s*(?:[;}\n]|$)/g,
+  )) {
     act(call, sign === '>' ? 'write' : 'edit', file)
   }
   if (/\bENVIRON\b/.test(program)) raise(call, 'environment')
-  if (isUnknown(program) || mayReachOut(program)) obscure(call, 'runs an awk program that may write files or run commands')
+  if (isUnknown(program) || mayReachOut(program))
+    obscure(call, 'runs an awk program that may write files or run commands')
 }
 
 function mayReachOut(program: string): boolean {
@@ -29,5 +33,7 @@ function mayReachOut(program: string): boolean {
   if (/["@]|(?<!\|)\|(?!\|)|\bgetline\b[^;}\n]{0,200}</.test(code)) return true
   // Inside parentheses `>` compares.
   for (let depth = 0; depth < MAX_PARENTHESES; depth += 1) code = code.replace(/\([^(){};]*\)/g, ' _')
-  return code.split(/[;}\n]/).some((statement) => statement.includes('print') && statement.lastIndexOf('>') > statement.indexOf('print'))
+  return code
+    .split(/[;}\n]/)
+    .some((statement) => statement.includes('print') && statement.lastIndexOf('>') > statement.indexOf('print'))
 }

@@ -1,5 +1,5 @@
 import { act, hostOf } from '../actions.ts'
-import { type Call, emit, pathOf } from '../call.ts'
+import { type Call, emit, obscure, pathOf } from '../call.ts'
 import type { WriteEffect } from '../effects.ts'
 import { DOWNLOADED, UNKNOWN } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
@@ -7,6 +7,8 @@ import { baseName, parentOf, withoutSlash } from '../paths.ts'
 import { touch } from '../touch.ts'
 
 type Transfer = NonNullable<WriteEffect['source']>['by']
+
+const HARD_LINK = "makes a hard link, which can't be followed later"
 
 function endsOf(call: Call): { sources: string[]; target: string } {
   const [folder] = valuesOf(call, '-t --target-directory')
@@ -29,6 +31,7 @@ function arrive(call: Call, source: string, target: string, by: Transfer, how?: 
 export function copy(call: Call): void {
   const { sources, target } = endsOf(call)
   const by = has(call, '-s --symbolic-link -l --link') ? 'link' : 'copy'
+  if (has(call, '-l --link')) obscure(call, HARD_LINK)
   if (has(call, '--parents')) act(call, 'unpack', target)
   for (const source of sources) {
     act(call, has(call, '-r -R -a --recursive --archive') ? 'search' : 'read', source)
@@ -45,7 +48,8 @@ export function move(call: Call): void {
     const path = pathOf(call, source)
     // `jq … a > b && mv b a` is an edit of `a`.
     const isRewrite = call.frame.line.steps.slice(-8).some(({ effects }) => {
-      const uses = (kind: string, wanted: string): boolean => effects.some((effect) => effect.kind === kind && 'path' in effect && effect.path === wanted)
+      const uses = (kind: string, wanted: string): boolean =>
+        effects.some((effect) => effect.kind === kind && 'path' in effect && effect.path === wanted)
       return uses('read', destination) && uses('write', path)
     })
     arrive(call, withoutSlash(source), target, isRewrite ? 'copy' : 'move', isRewrite ? 'edit' : undefined)
@@ -57,6 +61,7 @@ export function link(call: Call): void {
   const { sources, target } = endsOf(call)
   const isRelative = has(call, '-s --symbolic') && !has(call, '-r --relative')
   const place = pathOf(call, target)
+  if (!has(call, '-s --symbolic')) obscure(call, HARD_LINK)
   for (const source of sources) {
     // A symbolic link is read from its own folder, which is the target or the target's parent.
     const isFolder = target === '.' || target.endsWith('/')
@@ -97,10 +102,13 @@ export function tar(call: Call): void {
   const does = (letter: string, long: string): boolean => bundle.includes(letter) || has(call, `-${letter} ${long}`)
   if (/[^cxtruvzjJfapOk]/.test(bundle)) act(call, 'runs')
   const archive = (bundle.includes('f') ? operands.shift() : valuesOf(call, '-f --file').at(-1)) ?? '-'
-  const inside = { ...call, cwd: valuesOf(call, '-C --directory').reduce((cwd, to) => pathOf({ ...call, cwd }, to), call.cwd) }
+  const inside = {
+    ...call,
+    cwd: valuesOf(call, '-C --directory').reduce((cwd, to) => pathOf({ ...call, cwd }, to), call.cwd),
+  }
   if (archive.includes(':')) act(call, 'network')
   if (does('c', '--create') || does('r', '--append') || does('u', '--update') || has(call, '--delete -A')) {
-    act(call, does('c', '--create') ? 'write' : 'edit', archive)
+    act(call, does('c', '--create --delete') ? 'write' : 'edit', archive)
     for (const member of operands) act(inside, has(call, '--remove-files') ? 'search delete' : 'search', member)
     return
   }

@@ -4,7 +4,8 @@ import { DEEP, isMarked, isUnknown, LOOSE, markGlob, STAR, UNKNOWN } from '../ma
 import { has, valuesOf } from '../options.ts'
 import { withoutSlash } from '../paths.ts'
 
-const TAKES_VALUE = /^-(?:i?(?:name|path|wholename|regex|lname)|x?type|m(?:ax|in)depth|[acmB](?:time|min|newer)|newer\w*|size|perm|user|group|[ug]id|links|inum|samefile|regextype|printf|fstype|used|flags|context)$/
+const TAKES_VALUE =
+  /^-(?:i?(?:name|path|wholename|regex|lname)|x?type|m(?:ax|in)depth|[acmB](?:time|min|newer)|newer\w*|size|perm|user|group|[ug]id|links|inum|samefile|regextype|printf|fstype|used|flags|context)$/
 const WRITES = /^-(?:fprint[0f]?|fls)$/
 const RUNS = /^-(?:exec|ok)(?:dir)?$/
 
@@ -34,9 +35,16 @@ export function find(call: Call): void {
     if (arg === '-delete') for (const path of found()) act(call, 'delete', path)
     else if (WRITES.test(arg)) act(call, 'write', args[++at] ?? '')
     else if (RUNS.test(arg)) {
-      const end = args.findIndex((word, index) => index > at && (word === ';' || (word === '+' && args[index - 1] === '{}')))
+      const end = args.findIndex(
+        (word, index) => index > at && (word === ';' || (word === '+' && args[index - 1] === '{}')),
+      )
       const command = args.slice(at + 1, end < 0 ? undefined : end)
-      if (arg.endsWith('dir')) runForEach({ ...call, cwd: UNKNOWN }, command, found().map((path) => pathOf(call, path)))
+      if (arg.endsWith('dir'))
+        runForEach(
+          { ...call, cwd: UNKNOWN },
+          command,
+          found().map((path) => pathOf(call, path)),
+        )
       else runForEach(call, command, found())
       at = end < 0 ? args.length : end
     } else if (TAKES_VALUE.test(arg)) at += 1
@@ -69,7 +77,8 @@ class NameFilter {
     } else if (['-o', '-or', ','].includes(arg)) {
       group.done.push(...(group.current ?? [STAR]))
       group.current = undefined
-    } else if (arg === '-name' && !negated && !isMarked(value) && !/[\\/]/.test(value)) group.current ??= [markGlob(value)]
+    } else if (arg === '-name' && !negated && !isMarked(value) && !/[\\/]/.test(value))
+      group.current ??= [markGlob(value)]
     else if (arg.startsWith('-print')) this.printed = [...this.printed, ...(group.current ?? [STAR])]
   }
 

@@ -5,7 +5,8 @@ import { isUnknown } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 
 /** Settings whose value git runs, or that lead it to more settings. */
-const RUNNABLE_SETTING = /^(?:alias|filter|include(?:if)?|url)\.|\.(?:hookspath|fsmonitor|\w*command|cmd|helper|pager|editor|external|textconv|driver|program|askpass|templatedir)$/i
+const RUNNABLE_SETTING =
+  /^(?:alias|filter|include(?:if)?|url)\.|\.(?:hookspath|fsmonitor|\w*command|cmd|helper|pager|editor|external|textconv|driver|program|askpass|templatedir)$/i
 
 function discard(call: Call, discards: Discard): void {
   emit(call, { kind: 'git', action: call.words[0] ?? '', folder: call.cwd, access: 'edits', discards })
@@ -53,26 +54,29 @@ export function restore(call: Call): void {
 
 export function reset(call: Call): void {
   const [target = 'HEAD'] = call.operands
-  if (!has(call, '--hard --merge --keep')) return act(call, 'git-record')
-  if (!has(call, '--keep')) discard(call, { what: 'changes' })
-  else act(call, 'git-edit')
-  if (target !== 'HEAD') discard(call, { what: 'commits', keeping: target })
+  if (has(call, '--hard --merge')) discard(call, { what: 'changes' })
+  else act(call, has(call, '--keep') ? 'git-edit' : 'git-record')
+  if (target !== 'HEAD' && has(call, '--hard --merge --keep')) discard(call, { what: 'commits', keeping: target })
 }
 
 export function clean(call: Call): void {
-  if (has(call, '-n --dry-run')) return act(call, 'git-read')
   const paths = pathsOf(call, call.operands.length > 0 ? call.operands : ['.'])
-  if (!has(call, '-X')) discard(call, { what: 'untracked', paths })
-  if (has(call, '-x -X')) discard(call, { what: 'ignored', paths })
+  if (has(call, '-n --dry-run')) act(call, 'git-read')
+  else {
+    if (!has(call, '-X')) discard(call, { what: 'untracked', paths })
+    if (has(call, '-x -X')) discard(call, { what: 'ignored', paths })
+  }
 }
 
 export function remove(call: Call): void {
-  if (has(call, '-n --dry-run')) return act(call, 'git-read')
-  if (has(call, '--cached')) return act(call, 'git-record')
-  // Without force, git refuses to remove what isn't committed.
-  if (has(call, '-f --force')) overwrite(call, 'changes', call.operands)
-  else act(call, 'git-edit')
-  for (const operand of call.operands) act(call, 'edit', operand)
+  if (has(call, '-n --dry-run')) act(call, 'git-read')
+  else if (has(call, '--cached')) act(call, 'git-record')
+  else {
+    // Without force, git refuses to remove what isn't committed.
+    if (has(call, '-f --force')) overwrite(call, 'changes', call.operands)
+    else act(call, 'git-edit')
+    for (const operand of call.operands) act(call, 'edit', operand)
+  }
 }
 
 export function dropStash(call: Call): void {

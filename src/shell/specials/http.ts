@@ -4,7 +4,8 @@ import { DOWNLOADED, isUnknown, SECRET } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 import { baseName } from '../paths.ts'
 
-const CURL_BODIES = '-d --data --data-ascii --data-binary --data-raw --data-urlencode --json -F --form --form-string -T --upload-file'
+const CURL_BODIES =
+  '-d --data --data-ascii --data-binary --data-raw --data-urlencode --json -F --form --form-string -T --upload-file'
 const OUTPUTS = '-o --output'
 
 const isPlainGet = (methods: string[]): boolean => methods.every((method) => /^(?:GET|HEAD|OPTIONS)$/i.test(method))
@@ -12,7 +13,8 @@ const fileNameOf = (url: string): string => baseName(url.replace(/[?#].*/, '')) 
 
 function reach(call: Call, urls: readonly string[], sends: boolean): void {
   for (const url of urls) {
-    if (/^file:/i.test(url)) act(call, url.includes('%') ? 'runs' : 'read', url.replace(/^file:(?:\/\/(?:localhost)?)?/i, ''))
+    if (/^file:/i.test(url))
+      act(call, url.includes('%') ? 'runs' : 'read', url.replace(/^file:(?:\/\/(?:localhost)?)?/i, ''))
     else {
       const isWeb = /^https?:\/\//i.test(url) || !url.includes('://')
       const leaks = call.args.some((arg) => arg.includes(SECRET))
@@ -63,7 +65,7 @@ export function ghApi(call: Call): void {
   if (endpoint.includes('://') && hostOf(endpoint) !== 'api.github.com') act(call, 'host', endpoint)
   const query = fields.find((field) => field.startsWith('query='))
   const isLookup = endpoint === 'graphql' && !!query && !/mutation|^query=@/i.test(query) && !isUnknown(query)
-  if (method === 'DELETE' || /mutation[^]{0,200}\bdelete/i.test(query ?? '')) act(call, 'destroy')
+  if (method === 'DELETE' || /mutation[\s\S]{0,200}\bdelete/i.test(query ?? '')) act(call, 'destroy')
   else act(call, method === 'GET' || method === 'HEAD' || (isLookup && !has(call, '--input')) ? 'query' : 'change')
   call.output = DOWNLOADED
 }

@@ -51,7 +51,7 @@ function runFile(call: Call, file: string, args: string[]): void {
 }
 
 function judgeCode(call: Call, code: string): void {
-  if (code.includes(DOWNLOADED)) return raise(call, 'run-download')
+  if (code.includes(DOWNLOADED)) raise(call, 'run-download')
   if (isUnknown(code)) obscure(call, `runs ${call.name} code that is known only at run time`)
   const files = call.name.startsWith('python') ? filesOfPlainPython(code) : undefined
   if (files) {
@@ -65,7 +65,10 @@ function judgeCode(call: Call, code: string): void {
 
 /** `s/old/new/g`, with nothing in it that Perl would evaluate. */
 function isPlainSubstitution(code: string): boolean {
-  return /^(?:\s*s([/|#])(?:\\.|(?!\1)[^\\])*\1(?:\\.|(?!\1)[^\\])*\1[gimsx]*\s*(?:;|$))+$/.test(code) && !/@|\$(?![\d/|#)&]|\{\d\})|\(\?*[?*]\{|\$\d[[{-]/.test(code)
+  return (
+    /^(?:\s*s([/|#])(?:\\.|(?!\1)[^\\])*\1(?:\\.|(?!\1)[^\\])*\1[gimsx]*\s*(?:;|$))+$/.test(code) &&
+    !/@|\$(?![\d/|#)&]|\{\d\})|\(\?*[?*]\{|\$\d[[{-]/.test(code)
+  )
 }
 
 /** Looks for the calls that delete, run commands or open files. What it finds can only make a verdict stricter. */
@@ -78,17 +81,20 @@ function findHazards(call: Call, code: string): void {
     }))
 
   for (const { text } of callsTo(DELETERS)) act(call, 'delete', text ?? UNKNOWN)
-  if (/\.unlink\(\s*(?:\)|missing_ok)/.test(code)) act(call, 'delete', /Path\(['"]([^'"]+)['"]\)\.unlink/.exec(code)?.[1] ?? UNKNOWN)
+  if (/\.unlink\(\s*(?:\)|missing_ok)/.test(code))
+    act(call, 'delete', /Path\(['"]([^'"]+)['"]\)\.unlink/.exec(code)?.[1] ?? UNKNOWN)
   for (const { text } of callsTo(OPENERS)) if (text) act(call, 'handed', text)
   for (const { text, after } of callsTo(RUNNERS)) {
     const words = [...after.matchAll(new RegExp(STRING, 'g'))].map((match) => match[1] ?? match[2] ?? '')
     const isList = text === undefined ? after.startsWith('[') : !text.includes(' ')
     const argv = text === undefined ? words : [text, ...words]
     if (isList && argv.length > 0) runProgram(call, /["']\s*,\s*\w+\s*[\],]/.test(after) ? [...argv, UNKNOWN] : argv)
-    else if (argv[0]) runShell(call, argv[0].replace(/\$?\{\w+\}|%s/g, UNKNOWN) + (/["']\s*\+/.test(after) ? UNKNOWN : ''))
+    else if (argv[0])
+      runShell(call, argv[0].replace(/\$?\{\w+\}|%s/g, UNKNOWN) + (/["']\s*\+/.test(after) ? UNKNOWN : ''))
   }
   if (/perl|ruby|php/.test(call.name)) {
-    for (const [, ticked, bracketed] of code.matchAll(/`([^`]*)`|(?:%x|\bqx)[({]([^)}]*)/g)) runShell(call, ticked ?? bracketed ?? '')
+    for (const [, ticked, bracketed] of code.matchAll(/`([^`]*)`|(?:%x|\bqx)[({]([^)}]*)/g))
+      runShell(call, ticked ?? bracketed ?? '')
   }
   // Shell text given to the wrong interpreter shows what was meant.
   if (/^\s*(?:rm|git|find|dd) /.test(code)) runShell(call, code)

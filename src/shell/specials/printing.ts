@@ -1,15 +1,16 @@
 import { act } from '../actions.ts'
 import { type Call, obscure, pathOf, raise } from '../call.ts'
-import { derivedFrom, GUESS, isMarked, isPattern, isUnknown, SECRET, TOKEN, UNKNOWN } from '../marks.ts'
+import { derivedFrom, GUESS, isMarked, isPattern, isUnknown, TOKEN, UNKNOWN } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 import { baseName, withoutSlash } from '../paths.ts'
 import { ENVIRONMENT } from '../programs/table.ts'
-import { isSecretName } from '../variables.ts'
+import { hasLiveSubscript, isSecretName } from '../variables.ts'
 
 export function echo(call: Call): void {
   const start = call.args.findIndex((arg) => !/^-[neE]+$|^--$/.test(arg))
   const words = start < 0 ? [] : call.args.slice(start)
-  if (words.some((word) => word.includes(SECRET)) && !call.frame.captured) raise(call, 'secret')
+  if (call.name === 'printf' && words.slice(1).some(hasLiveSubscript))
+    obscure(call, 'formats text that the shell may run')
   const [format = '', ...values] = words
   let text = words.join(' ') + (/^-\w*n/.test(call.args[0] ?? '') ? '' : '\n')
   if (call.name === 'printf') {
@@ -26,7 +27,6 @@ export function cat(call: Call): void {
   const sources = call.operands.length > 0 ? call.operands : ['-']
   const text = sources.map((source) => (source === '-' ? input : (line.written.get(pathOf(call, source)) ?? UNKNOWN)))
   const isExact = call.options.length === 0 && sources.every((source) => source === '-')
-  if (text.join('').includes(SECRET) && !call.frame.captured) raise(call, 'secret')
   call.output = isExact ? text.join('') : derivedFrom(text.join(''))
 }
 
@@ -68,9 +68,13 @@ export function mktemp(call: Call): void {
   call.output = `${pathOf(call, path)}\n`
 }
 
+/** `go env NAME`, and `go list` when it is asked for a module's folder. */
 export function goEnv(call: Call): void {
   const [name = '', ...more] = call.operands
-  if (more.length === 0 && Object.hasOwn(ENVIRONMENT.usual, name)) {
-    call.output = `${ENVIRONMENT.usual[name]?.replace('~', call.frame.line.where.home)}${GUESS}\n`
+  const findsModule = call.words[0] === 'list' && valuesOf(call, '-f')[0] === '{{.Dir}}'
+  const variable = findsModule ? 'GOMODCACHE' : name
+  if (more.length === 0 && Object.hasOwn(ENVIRONMENT.usual, variable)) {
+    const folder = ENVIRONMENT.usual[variable]?.replace('~', call.frame.line.where.home)
+    call.output = `${folder}${findsModule ? '/module' : ''}${GUESS}\n`
   }
 }

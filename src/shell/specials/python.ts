@@ -1,9 +1,10 @@
-import { wordsOf } from '../patterns.ts'
 import { indexed } from '../catalogue.ts'
+import { wordsOf } from '../patterns.ts'
 import { PLAIN_PYTHON } from '../programs/table.ts'
 
 const MAX_LENGTH = 20_000
-const LITERAL = /#.*|(?<!\w)([A-Za-z]{1,2})?("""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*')/g
+const LITERAL =
+  /#.*|(?<!\w)([A-Za-z]{1,2})?("""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*')/g
 const OPEN = /\bopen\(\s*§(\d+)\s*(?:,\s*§(\d+)\s*)?(?:,\s*encoding\s*=\s*§\d+\s*)?\)/g
 const IMPORT = /\bfrom\s+([\w.]+)\s+import\s+([\w, ]+)(?=;|$)|\bimport\s+([\w., ]+)(?=;|$)/gm
 
@@ -62,7 +63,9 @@ export function filesOfPlainPython(source: string): FileUse[] | undefined {
 function expressionsOf(literal: string): string {
   const expressions: string[] = []
   const rest = literal.replace(/\{\{|\{([^{}]*)\}/g, (_, expression?: string) => {
-    const inner = expression?.replace(/(?<!\w)(?:"[^"]*"|'[^']*')/g, '§').replace(/(?:![rs])?:[-<>^ ,\d.]*[sdfe%]?$/, '')
+    const inner = expression
+      ?.replace(/(?<!\w)(?:"[^"]*"|'[^']*')/g, '§')
+      .replace(/(?:![rs])?:[-<>^ ,\d.]*[sdfe%]?$/, '')
     if (inner) expressions.push(inner)
     return ''
   })

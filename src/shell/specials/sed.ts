@@ -3,7 +3,8 @@ import { type Call, obscure } from '../call.ts'
 import { isUnknown } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 
-const ADDRESS = /(?:[\s;,!{}\d$~+\ufdd4]|\/(?:\\[^]|\[\^?\]?[^\]\n]*\]|[^\\/[\n])*\/[IM]*|\\(.)(?:\\[^]|(?!\1)[^\\\n])*\1[IM]*)*/y
+const ADDRESS =
+  /(?:[\s;,!{}\d$~+\ufdd4]|\/(?:\\[\s\S]|\[\^?\]?[^\]\n]*\]|[^\\/[\n])*\/[IM]*|\\(.)(?:\\[\s\S]|(?!\1)[^\\\n])*\1[IM]*)*/y
 const REST_OF_LINE = /(?:\\\n|[^\n])*/y
 const LABEL = /[^;\n]*/y
 const FLAGS = /[gpiImM\d\ufdd4 ]*/y
@@ -18,7 +19,10 @@ export function sed(call: Call): void {
   const scripts = valuesOf(call, '-e --expression')
   const script = scripts.length > 0 || has(call, '-f --file') ? scripts.join('\n') : (operands.shift() ?? '')
   if (isUnknown(script) || !scan(call, script)) obscure(call, 'runs a sed script that may run commands')
-  for (const file of operands) act(call, isInPlace ? 'edit' : 'read', file)
+  const keepsLittle =
+    has(call, '-n --quiet --silent') || /^\s*(?:(?:1,\$|\/[.^]\*?\/)\s*)?d\s*$|^\s*\d*\s*[qQ]/.test(script)
+  const change = keepsLittle ? 'write' : 'edit'
+  for (const file of operands) act(call, isInPlace ? change : 'read', file)
 }
 
 /** Finds the files that a script reads and writes. False when it may run something, or isn't understood. */

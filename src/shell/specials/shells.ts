@@ -48,14 +48,16 @@ export function runScriptFile(call: Call, given: string, args: readonly string[]
   const isVisible = mayBeShell && !remote && !isMarked(path) && !callers.includes(path)
   const text = fresh ?? (isVisible ? line.file(path) : undefined)
   const isScript = text !== undefined && text.length < MAX_SCRIPT_LENGTH && text !== UNKNOWN && !text.includes('\0')
-  const isLegible = isScript && !callers.includes(path) && (isShell || SHELL_SHEBANG.test(text) || (!!fresh && !text.startsWith('#!')))
+  const isLegible =
+    isScript && !callers.includes(path) && (isShell || SHELL_SHEBANG.test(text) || (!!fresh && !text.startsWith('#!')))
 
-  if (isMarked(path) || (fresh && !isLegible && isShell)) obscure(call, `runs ${given}, whose text can't be seen`)
+  if (isMarked(path) || (text === UNKNOWN && isShell)) obscure(call, `runs ${given}, whose text can't be seen`)
   else if (!isLegible || fresh || !isOurs) emit(call, { kind: 'run', program: given, script: fresh ? undefined : path })
   if (!isLegible) return false
 
   const task = isOurs && !fresh ? conventionOf(baseName(path).replace(/\.\w+$/, '')) : undefined
   if (task) act(call, task)
+  else if (line.hasSwitchedFiles()) obscure(call, 'runs a script that an earlier step may have changed')
   if (!fresh) touch(call.step, { kind: 'read', path })
   const origin = fresh ? call.frame.origin : task ? 'task' : (call.frame.origin ?? 'script')
   runShell(call, text, { origin, callers: [...callers, path] }, scopeWith(call, given, args))

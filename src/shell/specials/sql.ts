@@ -3,10 +3,13 @@ import { isUnknown } from '../marks.ts'
 import { lazyPattern, namePattern } from '../patterns.ts'
 import { QUERIES } from '../programs/table.ts'
 
-const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|--.*|\/\*(?!!)[^]*?(?:\*\/|$)/g
-const DESTROYS = /\b(?:drop\s+\w|truncate\s+["`\w]|delete\s+from\b|flush(?:all|db)\b)|\.(?:drop\w*|deleteMany|remove)\s*\(/i
-const OPENS_WITH_READ = /^[\s(]*(?:select|with|show|explain|describe|desc|values|table|summarize|from|use|begin|commit|rollback)\b|^\s*$/i
-const CHANGES = /\b(?:insert|update|delete|merge|into|create(?!\s+(?:table|view)\s+\S+\s*$)|alter|grant|revoke|copy|call|exec\w*|attach|load|set|lock|kill|shutdown|backup|restore|dbcc)\b/i
+const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|--.*|\/\*(?!!)[\s\S]*?(?:\*\/|$)/g
+const DESTROYS =
+  /\b(?:drop\s+\w|truncate\s+["`\w]|delete\s+from\b|flush(?:all|db)\b)|\.(?:drop\w*|deleteMany|remove)\s*\(/i
+const OPENS_WITH_READ =
+  /^[\s(]*(?:select|with|show|explain|describe|desc|values|table|summarize|from|use|begin|commit|rollback)\b|^\s*$/i
+const CHANGES =
+  /\b(?:insert|update|delete|merge|into|create(?!\s+(?:table|view)\s+\S+\s*$)|alter|grant|revoke|copy|call|exec\w*|attach|load|set|lock|kill|shutdown|backup|restore|dbcc)\b/i
 
 const readingFunctions = lazyPattern(() => namePattern(QUERIES.functions, 'i'))
 const readingCommands = lazyPattern(() => new RegExp(`^\\s*(?:${QUERIES.commands.join('|')})\\s*$`, 'i'))
@@ -15,19 +18,27 @@ const readingCommands = lazyPattern(() => new RegExp(`^\\s*(?:${QUERIES.commands
 export function judgeQuery(call: Call, text: string): void {
   for (const [, command = ''] of text.matchAll(/^[ \t]*(?:\\!|\.shell|\.system) (.*)/gm)) runShell(call, command)
   const bare = text.replace(QUOTED, (quoted) => (/^['"`]/.test(quoted) ? ' _' : ' '))
-  const statements = bare.split(/;|\\G|\n(?=\s*[.\\])/).flatMap((part) => (/^\s*[.\\]/.test(part) ? part.split('\n') : [part]))
+  const statements = bare
+    .split(/;|\\G|\n(?=\s*[.\\])/)
+    .flatMap((part) => (/^\s*[.\\]/.test(part) ? part.split('\n') : [part]))
   const updatesAll = statements.some((statement) => /^\s*update\s/i.test(statement) && !/\bwhere\b/i.test(statement))
   if (DESTROYS.test(bare) || updatesAll) raise(call, 'destroy')
   else if (isUnknown(text)) obscure(call, 'runs a query that is known only at run time')
   // Dialects disagree on escapes, dollar quotes and comments, so a text with any can't be split with certainty.
-  else if (/\\['"`]|\$\w*\$|#|--\S|\/\*|\[[^\]]*['"]|\\.*`/.test(text) || !statements.every(onlyReads)) raise(call, 'change')
+  else if (/\\['"`]|\$\w*\$|#|--\S|\/\*|\[[^\]]*['"]|\\.*`/.test(text) || !statements.every(onlyReads))
+    raise(call, 'change')
   else if (/\b(?:from|join)\s+['"][^'"]*[./]/i.test(text) && call.name === 'duckdb') raise(call, 'private')
   else emit(call, { kind: 'service', action: titleOf(call) })
 }
 
 function onlyReads(statement: string): boolean {
   if (readingCommands().test(statement)) return true
-  if (!OPENS_WITH_READ.test(statement) || CHANGES.test(statement) || /[\\!]{2}|\\|\bpg_(?:authid|shadow)\b/.test(statement)) return false
+  if (
+    !OPENS_WITH_READ.test(statement) ||
+    CHANGES.test(statement) ||
+    /[\\!]{2}|\\|\bpg_(?:authid|shadow)\b/.test(statement)
+  )
+    return false
   return [...statement.matchAll(/\b(\w+)\s*\(/g)].every(([, name = '']) => readingFunctions().test(name))
 }
 

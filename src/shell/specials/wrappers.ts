@@ -12,7 +12,7 @@ const REGISTRIES: Record<string, string> = { npm: 'javascript', pypi: 'python' }
 /** Runs the command that a wrapper was given. */
 export function runWrapped(call: Call): void {
   const { wraps = 0, through = '' } = call.program
-  if (through === 'nothing') return
+  if (through === 'lookup' && !call.operands.some((operand) => operand.startsWith('-'))) return
   const argv = call.operands.slice(wraps)
   if (through.includes('dashes') && call.dashes === undefined) argv.splice(0, argv.indexOf('--') + 1 || argv.length)
   else if (argv[0] === '--' || argv[0] === '-') argv.shift()
@@ -35,7 +35,9 @@ export function runWrapped(call: Call): void {
   }
   if (through === 'python' && name.endsWith('.py')) argv.unshift('python')
   call.step.isWrapper = true
-  call.output = through.includes('shell') ? runShell(call, argv.join(' '), { remote }) : runProgram(call, argv, { remote })
+  call.output = through.includes('shell')
+    ? runShell(call, argv.join(' '), { remote })
+    : runProgram(call, argv, { remote })
 }
 
 /** The items that a program such as xargs takes from its input. */
@@ -58,9 +60,10 @@ export function xargs(call: Call): void {
   if (takesCodeLast(placeholder && argv.at(-1) === placeholder ? argv.slice(0, -1) : placeholder ? [] : argv)) {
     raise(call, 'run-input')
   }
-  const commands = placeholder
-    ? (items.length > 0 ? items : ['']).map((item) => argv.map((arg) => arg.replaceAll(placeholder, () => item)))
-    : [[...argv, ...items.map((item) => (isUnknown(item) ? item + LOOSE : item))]]
+  const commands =
+    placeholder && argv.some((arg) => arg.includes(placeholder))
+      ? (items.length > 0 ? items : ['']).map((item) => argv.map((arg) => arg.replaceAll(placeholder, () => item)))
+      : [[...argv, ...items.map((item) => (isUnknown(item) ? item + LOOSE : item))]]
   // In batches, any item may come first.
   if (!placeholder && items.length > 1 && has(call, '-n -L -l --max-args --max-lines -s')) {
     commands.push(...items.map((item) => [...argv, item]))
@@ -84,5 +87,13 @@ export function parallel(call: Call): void {
     const filled = template.replace(/\{[\d./#%]*\}/g, (slot) => quote(slot === '{}' ? item : UNKNOWN))
     const code = filled === template ? `${template} ${quote(item)}` : filled
     runShell(call, template ? code : item, { input: undefined, unordered: true })
+    // Other programs of this name keep the words apart, and so does `--quote`.
+    if (command.length > 1 && command.some((word) => word.includes(' '))) {
+      runProgram(
+        call,
+        command.map((word) => word.replaceAll('{}', () => item)),
+        { unordered: true },
+      )
+    }
   }
 }

@@ -22,14 +22,20 @@ export function runJust(call: Call): void {
     const [, variable, value = ''] = ASSIGNMENT.exec(line) ?? []
     const [, name, parameters = '', needs = ''] = HEADER.exec(line) ?? []
     if (/^\s/.test(line)) current?.lines.push(line.trim())
-    else if (variable && line.startsWith('alias')) recipes.set(variable, { parameters: [], needs: [value.trim()], lines: [] })
+    else if (variable && line.startsWith('alias'))
+      recipes.set(variable, { parameters: [], needs: [value.trim()], lines: [] })
     else if (variable) {
       variables.set(variable, /^(["'])([^"'\\]*)\1\s*$/.exec(value)?.[2] ?? UNKNOWN)
       eager.push(...[...value.matchAll(/`([^`]+)`/g)].map(([, command = '']) => command))
     } else if (name) {
-      current = { parameters: parameters.match(/(?<=\s[+*$]*)[\w-]+/g) ?? [], needs: needs.replace(/#.*/, '').match(/[\w-]+/g) ?? [], lines: [] }
+      current = {
+        parameters: parameters.match(/(?<=\s[+*$]*)[\w-]+/g) ?? [],
+        needs: needs.replace(/#.*/, '').match(/[\w-]+/g) ?? [],
+        lines: [],
+      }
       recipes.set(name, current)
-    } else if (/^(?:import|mod|set (?:shell|working-directory))\b|^\[(?:script|working-directory|no-cd)/.test(line)) eager.push(UNKNOWN)
+    } else if (/^(?:import|mod|set (?:shell|working-directory))\b|^\[(?:script|working-directory|no-cd)/.test(line))
+      eager.push(UNKNOWN)
   }
 
   const commandsOf = (name: string, args: readonly string[], seen: Set<string>): string[] => {
@@ -41,7 +47,9 @@ export function runJust(call: Call): void {
       if (at < 0) return variables.get(key) ?? UNKNOWN
       return (at === recipe.parameters.length - 1 ? args.slice(at).join(' ') : args[at]) || UNKNOWN
     }
-    const lines = recipe.lines.map((line) => line.replace(/^[@-]+/, '').replace(/\{\{([^{}]*)\}\}/g, (_, key: string) => valueFor(key.trim())))
+    const lines = recipe.lines.map((line) =>
+      line.replace(/^[@-]+/, '').replace(/\{\{([^{}]*)\}\}/g, (_, key: string) => valueFor(key.trim())),
+    )
     const [shebang = ''] = lines
     const own = shebang.startsWith('#!') ? [/sh\b/.test(shebang) ? lines.join('\n') : UNKNOWN] : lines
     return [...recipe.needs.flatMap((need) => commandsOf(need, [], seen)), ...own]
@@ -54,6 +62,10 @@ export function runJust(call: Call): void {
     // Arguments are pasted into the recipe's commands.
     for (const arg of args) act(call, /[;&|`$<>]/.test(arg) ? 'runs' : 'handed', arg)
     if (name.includes('=')) act(call, 'runs')
-    runTask(call, name, file && recipe && { folder: file.folder, commands: [...eager, ...commandsOf(name, args, new Set())] })
+    runTask(
+      call,
+      name,
+      file && recipe && { folder: file.folder, commands: [...eager, ...commandsOf(name, args, new Set())] },
+    )
   }
 }

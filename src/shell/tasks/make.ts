@@ -27,7 +27,14 @@ export function runMake(call: Call): void {
   const named = valuesOf(call, '-f --file --makefile')
   for (const file of named) act(call, /^(?:-|\/|.*\.\.)/.test(file) ? 'runs' : 'read', file)
   const file = nearestFile(call, named.length > 0 ? named : ['GNUmakefile', 'makefile', 'Makefile'], false)
-  const makefile: Makefile = { rules: new Map(), variables: new Map([['CURDIR', call.cwd], ['PWD', call.cwd]]), eager: [] }
+  const makefile: Makefile = {
+    rules: new Map(),
+    variables: new Map([
+      ['CURDIR', call.cwd],
+      ['PWD', call.cwd],
+    ]),
+    eager: [],
+  }
   if (file) read(call, file.text, makefile, new Set())
 
   const goals = call.operands.filter((operand) => !operand.includes('=') && !/^[\d\ufdd4]+$/.test(operand))
@@ -42,10 +49,13 @@ export function runMake(call: Call): void {
     makefile.variables.set(name, value)
   }
 
-  const first = makefile.variables.get('.DEFAULT_GOAL') ?? [...makefile.rules.keys()].find((name) => !/^\.|%/.test(name))
+  const first =
+    makefile.variables.get('.DEFAULT_GOAL') ?? [...makefile.rules.keys()].find((name) => !/^\.|%/.test(name))
   for (const goal of goals.length > 0 ? goals : [first ?? 'all']) {
     const eager = makefile.eager.map((text) => `: ${expand(call, text, makefile.variables)}`)
-    const recipe = makefile.rules.has(goal) ? { folder: call.cwd, commands: [...eager, ...commandsOf(call, goal, makefile, new Set())] } : undefined
+    const recipe = makefile.rules.has(goal)
+      ? { folder: call.cwd, commands: [...eager, ...commandsOf(call, goal, makefile, new Set())] }
+      : undefined
     runTask(call, goal, recipe, promiseOf(goal) ?? (goals.length === 0 || goal === 'all' ? 'build' : undefined))
   }
 }
@@ -62,7 +72,8 @@ function read(call: Call, text: string, makefile: Makefile, included: Set<string
     const line = raw.replace(/#.*/, '').trim()
     const [, name, operator = '', value = ''] = ASSIGNMENT.exec(line) ?? []
     if (operator === '!=') makefile.eager.push(`$(shell ${value})`)
-    else if (/\$[({](?:shell|eval) /.test(line) && operator !== '=') makefile.eager.push(name ? value : line.slice(line.indexOf('$')))
+    else if (/\$[({](?:shell|eval) /.test(line) && operator !== '=')
+      makefile.eager.push(name ? value : line.slice(line.indexOf('$')))
     if (name) variables.set(name, assigned(variables.get(name), operator, value))
     else if (/^-?include\s/.test(line)) {
       for (const path of wordsOf(expand(call, line, variables)).slice(1)) {
@@ -72,7 +83,10 @@ function read(call: Call, text: string, makefile: Makefile, included: Set<string
     } else if (line.includes(':')) {
       const [head = '', ...inline] = line.split(';')
       const [targets = '', needs = ''] = expand(call, head, variables).split(/::?/)
-      current = wordsOf(targets).map((target) => rules.get(target) ?? rules.set(target, { needs: [], lines: [] }).get(target) ?? { needs: [], lines: [] })
+      current = wordsOf(targets).map(
+        (target) =>
+          rules.get(target) ?? rules.set(target, { needs: [], lines: [] }).get(target) ?? { needs: [], lines: [] },
+      )
       for (const rule of current) {
         if (!needs.includes('=')) rule.needs.push(...wordsOf(needs))
         if (inline.length > 0) rule.lines.push(inline.join(';'))
@@ -92,7 +106,10 @@ function commandsOf(call: Call, target: string, makefile: Makefile, seen: Set<st
   if (!rule || seen.has(target)) return []
   seen.add(target)
   const before = rule.needs.flatMap((need) => commandsOf(call, need, makefile, seen))
-  const variables = new Map(makefile.variables).set('@', target).set('<', rule.needs[0] ?? '').set('^', rule.needs.join(' '))
+  const variables = new Map(makefile.variables)
+    .set('@', target)
+    .set('<', rule.needs[0] ?? '')
+    .set('^', rule.needs.join(' '))
   call.frame.line.spend(variables.size)
   return [...before, ...rule.lines.map((line) => expand(call, line, variables).replace(/^[\s@+-]+/, ''))]
 }
@@ -101,13 +118,18 @@ function commandsOf(call: Call, target: string, makefile: Makefile, seen: Set<st
 function expand(call: Call, text: string, variables: ReadonlyMap<string, string>): string {
   let result = text
   for (let turn = 0; turn < MAX_EXPANSIONS && result.includes('$'); turn += 1) {
-    result = result.replaceAll('$$', DOLLAR).replace(/\$(?:\(([^()$]*)\)|\{([^{}$]*)\}|([^({]))/g, (_, a?: string, b?: string, c?: string) => {
-      const name = a ?? b ?? c ?? ''
-      if (name.startsWith('shell ')) return `${DOLLAR}(${name.slice('shell '.length)})`
-      const value = variables.get(name) ?? USUAL_VARIABLES[name as keyof typeof USUAL_VARIABLES]
-      call.frame.line.spend(value?.length ?? 0)
-      return typeof value === 'string' ? value : UNKNOWN
-    })
+    result = result
+      .replaceAll('$$', DOLLAR)
+      .replace(/\$(?:\(([^()$]*)\)|\{([^{}$]*)\}|([^({]))/g, (_, a?: string, b?: string, c?: string) => {
+        const name = a ?? b ?? c ?? ''
+        if (name.startsWith('shell ')) return `${DOLLAR}(${name.slice('shell '.length)})`
+        const value = variables.get(name) ?? USUAL_VARIABLES[name as keyof typeof USUAL_VARIABLES]
+        call.frame.line.spend(value?.length ?? 0)
+        return typeof value === 'string' ? value : UNKNOWN
+      })
   }
-  return result.replace(/\$\(shell /g, `${DOLLAR}(`).replaceAll('$', `${UNKNOWN}$`).replaceAll(DOLLAR, '$')
+  return result
+    .replace(/\$\(shell /g, `${DOLLAR}(`)
+    .replaceAll('$', `${UNKNOWN}$`)
+    .replaceAll(DOLLAR, '$')
 }

@@ -1,10 +1,10 @@
 import { act } from '../actions.ts'
-import { type Call, emit, quote, raise, runProgram } from '../call.ts'
+import { type Call, emit, pathOf, quote, raise, runProgram } from '../call.ts'
 import { findProgram } from '../catalogue.ts'
 import { isMarked } from '../marks.ts'
-import { has } from '../options.ts'
+import { has, valuesOf } from '../options.ts'
 import { interpret } from '../specials/inline.ts'
-import { nearestFile, type Recipe, runTask } from './task.ts'
+import { conventionOf, nearestFile, type Recipe, runTask } from './task.ts'
 
 const MANIFESTS: Record<string, string> = { composer: 'composer.json', deno: 'deno.json' }
 const INSTALL_STEPS = ['preinstall', 'install', 'postinstall', 'prepare', 'pre-install-cmd', 'post-install-cmd']
@@ -23,7 +23,11 @@ function manifestOf(call: Call): Manifest | undefined {
     const entries = Object.entries(scripts ?? tasks ?? {})
     // Composer allows a list of commands, and `@name` for another script.
     const bodyOf = (body: unknown): string =>
-      [body].flat().join('\n').replace(/^@(?=php )/gm, '').replace(/^@(?:composer )?/gm, 'composer ')
+      [body]
+        .flat()
+        .join('\n')
+        .replace(/^@(?=php )/gm, '')
+        .replace(/^@(?:composer )?/gm, 'composer ')
     return { folder: file.folder, scripts: new Map(entries.map(([name, body]) => [name, bodyOf(body)])) }
   } catch {
     emit(call, { kind: 'unknown', why: "runs a script from a manifest that doesn't parse" })
@@ -34,13 +38,21 @@ function manifestOf(call: Call): Manifest | undefined {
 function recipeOf(manifest: Manifest | undefined, name: string, args: readonly string[]): Recipe | undefined {
   const body = manifest?.scripts.get(name)
   if (!manifest || body === undefined) return undefined
-  const steps = [manifest.scripts.get(`pre${name}`), [body, ...args.map(quote)].join(' '), manifest.scripts.get(`post${name}`)]
+  const steps = [
+    manifest.scripts.get(`pre${name}`),
+    [body, ...args.map(quote)].join(' '),
+    manifest.scripts.get(`post${name}`),
+  ]
   return { folder: manifest.folder, commands: steps.filter((step) => step !== undefined) }
 }
 
 function run(call: Call, name: string, args: string[]): void {
-  const manifest = manifestOf(call)
-  const recipe = has(call, IN_WORKSPACES) ? undefined : recipeOf(manifest, name, args)
+  // A workspace is found only by its path. One that is named has just the script's name to be judged by.
+  const [workspace = '.'] = valuesOf(call, IN_WORKSPACES).filter(
+    (value) => /^[\w.][\w./-]*$/.test(value) && value.includes('/'),
+  )
+  const manifest = manifestOf({ ...call, cwd: pathOf(call, workspace) })
+  const recipe = has(call, IN_WORKSPACES) && !conventionOf(name) ? undefined : recipeOf(manifest, name, args)
   const runsPrograms = /^(?:yarn|pnpm|bun)$/.test(call.name)
   if (!recipe && runsPrograms && findProgram(name)?.family === 'javascript') {
     call.step.isWrapper = true
@@ -48,9 +60,14 @@ function run(call: Call, name: string, args: string[]): void {
   } else if (!recipe && call.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name)) interpret(call)
   else {
     // An argument that is known only at run time can't be judged as part of a body that is forgiven for such.
-    if (args.some((arg) => isMarked(arg) && !arg.startsWith('-')) || !recipe) for (const arg of args) act(call, 'handed', arg)
+    if (args.some((arg) => isMarked(arg) && !arg.startsWith('-')) || !recipe)
+      for (const arg of args) act(call, 'handed', arg)
     else for (const arg of args) act(call, 'handed', arg.replace(/^-[\w-]*=?/, ''))
-    if (args.some((arg) => /[;&|`]|\$\(/.test(arg)) && recipe?.commands.some((body) => /\$|\bsh -c|\beval\b/.test(body))) act(call, 'runs')
+    if (
+      args.some((arg) => /[;&|`]|\$\(/.test(arg)) &&
+      recipe?.commands.some((body) => /\$|\bsh -c|\beval\b/.test(body))
+    )
+      act(call, 'runs')
     runTask(call, name, recipe)
   }
 }
@@ -58,13 +75,22 @@ function run(call: Call, name: string, args: string[]): void {
 /** `npm run NAME`, and its likes in pnpm, Yarn, Bun, Deno and Composer. */
 export function runPackageScript(call: Call): void {
   const [name, ...args] = call.operands
-  if (name !== undefined) run(call, name, args.filter((arg) => arg !== '--'))
+  if (name !== undefined)
+    run(
+      call,
+      name,
+      args.filter((arg) => arg !== '--'),
+    )
 }
 
 /** `npm test` and the other scripts that need no `run`. */
 export function runLifecycle(call: Call): void {
   const name = call.words.at(-1) ?? ''
-  run(call, /^t(?:st)?$/.test(name) ? 'test' : name, call.operands.filter((arg) => arg !== '--'))
+  run(
+    call,
+    /^t(?:st)?$/.test(name) ? 'test' : name,
+    call.operands.filter((arg) => arg !== '--'),
+  )
 }
 
 /** Installing what is declared also runs the project's own install steps. */

@@ -1,7 +1,7 @@
 import { act } from '../actions.ts'
-import { type Call, childScope, emit, runShell, titleOf } from '../call.ts'
+import { type Call, childScope, emit, obscure, runShell, titleOf } from '../call.ts'
 import { indexed } from '../catalogue.ts'
-import { isMarked, UNKNOWN } from '../marks.ts'
+import { GUESS, isMarked, isPattern, isUnknown, UNKNOWN } from '../marks.ts'
 import { child, folded, isWithin, parentOf } from '../paths.ts'
 import { namePattern } from '../patterns.ts'
 import { TASK_NAMES } from '../programs/table.ts'
@@ -14,14 +14,28 @@ export interface Recipe {
   folder: string
 }
 
-const conventionsOf = indexed((names: typeof TASK_NAMES) =>
-  Object.entries(names).map(([action, list]) => [action, namePattern(list)] as const),
-)
+const compile = (table: Record<string, string>): (readonly [string, RegExp])[] =>
+  Object.entries(table).map(([action, names]) => [action, namePattern(names)] as const)
+
+const conventionsOf = indexed(({ warnings, promises, hints }: typeof TASK_NAMES) => ({
+  warnings: compile(warnings),
+  promises: compile(promises),
+  hints: compile(hints),
+}))
 
 /** The action that a task's name promises: `test:unit` tests, and `build-and-deploy` publishes. */
 export function promiseOf(name: string): string | undefined {
-  const words = name.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase().split(/[^a-z\d]+/)
-  return conventionsOf(TASK_NAMES).find(([, names]) => words.some((word) => names.test(word)))?.[0]
+  const words = name
+    .replace(/([a-z])([A-Z])/g, '$1-$2')
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean)
+  const { warnings, promises, hints } = conventionsOf(TASK_NAMES)
+  const meaningOf = (table: typeof warnings, some: string[]): string | undefined =>
+    table.find(([, names]) => some.some((word) => names.test(word)))?.[0]
+  const isAllKnown = words.every((word) => meaningOf([...promises, ...hints], [word]))
+  const promise = meaningOf(promises, [words[0] ?? '', words.at(-1) ?? ''])
+  return meaningOf(warnings, words) ?? promise ?? (isAllKnown ? meaningOf(hints, words) : undefined)
 }
 
 /** The same, for a name that is conventional enough to be allowed. */
@@ -31,11 +45,16 @@ export function conventionOf(name: string): string | undefined {
 }
 
 /** The nearest of these files, from the command's folder up to the project's. All are asked for at once. */
-export function nearestFile(call: Call, names: readonly string[], climbs = true): { folder: string; text: string } | undefined {
+export function nearestFile(
+  call: Call,
+  names: readonly string[],
+  climbs = true,
+): { folder: string; text: string } | undefined {
   const { line, remote } = call.frame
-  if (remote || isMarked(call.cwd)) return undefined
+  if (isPattern(call.cwd)) obscure(call, "runs a task in a folder that can't be established")
+  if (remote || isPattern(call.cwd) || isUnknown(call.cwd)) return undefined
   const { cwd, root = cwd } = line.where
-  const folders = [folded(call.cwd)]
+  const folders = [folded(call.cwd.replaceAll(GUESS, ''))]
   for (let folder = folders[0] ?? '/'; climbs && folder !== root && isWithin(folder, root); ) {
     folder = parentOf(folder)
     folders.push(folder)
@@ -52,10 +71,13 @@ export function runTask(call: Call, name: string, recipe: Recipe | undefined, pr
   const { origin, callers = [] } = call.frame
   const key = `${recipe?.folder} ${call.name} ${name}`
   const isConventional = /^(?:build|test|typecheck|lint|format|install)$/.test(promise ?? '')
-  if (isMarked(name)) emit(call, { kind: 'unknown', why: 'runs a task whose name is known only at run time', computed: true })
+  if (isMarked(name))
+    emit(call, { kind: 'unknown', why: 'runs a task whose name is known only at run time', computed: true })
   else if (promise && promise !== 'unknown' && (promise !== 'destroy' || !recipe)) act(call, promise)
   else if (!recipe || promise === 'destroy') emit(call, { kind: 'run', program: `${titleOf(call)} ${name}` })
   if (!recipe || callers.includes(key)) return
+  if (!isConventional && call.frame.line.hasSwitchedFiles())
+    obscure(call, 'runs a task that an earlier step may have changed')
   const inside = { ...call, cwd: recipe.folder }
   const frame = { origin: isConventional ? 'task' : (origin ?? 'script'), callers: [...callers, key] } as const
   for (const command of recipe.commands) runShell(inside, command, frame, withArguments(childScope(inside), ''))
@@ -69,6 +91,12 @@ export function runNamedTasks(call: Call): void {
   const names = [...listed.flatMap((list) => list.split(',')), ...operands]
   for (const name of names.length > 0 ? names : [call.program.implied ?? 'default']) {
     if (name.includes('=')) act(call, 'variable', name)
-    else runTask(call, name, undefined, /^(?:clean|py\d*)$/.test(name) ? (name === 'clean' ? 'build' : 'test') : promiseOf(name))
+    else
+      runTask(
+        call,
+        name,
+        undefined,
+        /^(?:clean|py\d*)$/.test(name) ? (name === 'clean' ? 'build' : 'test') : promiseOf(name),
+      )
   }
 }
