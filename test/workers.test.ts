@@ -128,6 +128,14 @@ describe('in the daemon', () => {
     await expect.poll(() => window.logs).toContainEqual(expect.stringContaining('1 possible secret'))
   })
 
+  test('with no window open, the status is of the latest projects', async () => {
+    const s = scratch()
+    await s.startDaemon()
+    expect((await s.json('status')).workers.summary).toBe('none has run yet')
+    await runWorker(s, 'map')
+    expect((await s.json('status')).workers).toMatchObject({ projects: [{ root: s.project }] })
+  })
+
   test('an interval repeats a worker while a window is open', async () => {
     const s = scratch()
     only(s, { security: 'interval_minutes = 0.001' })

@@ -5,6 +5,7 @@ import { defineCall, type Feature, type Runtime } from '../runtime/feature.ts'
 import { Knowledge, type ProjectSize } from './knowledge.ts'
 import type { OpenProject } from './open-project.ts'
 import { Reminders } from './reminders.ts'
+import { recentRoots } from './saved.ts'
 
 export interface Workers extends Feature {
   /** From the map, once there is one. */
@@ -76,9 +77,8 @@ export function createWorkers(runtime: Runtime): Workers {
     },
     async status() {
       const { readProjectStatus, summarise } = await import('./status.ts')
-      return summarise(
-        [...openRoots()].map((root) => readProjectStatus(locations, root, settings.for(root).config.workers)),
-      )
+      const roots = openRoots().size > 0 ? [...openRoots()] : recentRoots(locations)
+      return summarise(roots.map((root) => readProjectStatus(locations, root, settings.for(root).config.workers)))
     },
     close() {
       closed = true

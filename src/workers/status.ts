@@ -1,5 +1,3 @@
-import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
 import type { WorkersConfig } from '../config/sections/workers.ts'
 import type { Locations } from '../core/locations.ts'
 import { oneLine, plural } from '../core/text.ts'
@@ -7,7 +5,7 @@ import type { FeatureStatus } from '../runtime/feature.ts'
 import { realFolder } from '../system/facts.ts'
 import { type Alert, statusLineOf } from './alerts.ts'
 import { configOf, WORKER_NAMES } from './configs.ts'
-import { projectsFolder, readSaved, readVersioned, type SavedWorker } from './saved.ts'
+import { readSaved, type SavedWorker } from './saved.ts'
 import type { Finding, Report } from './worker.ts'
 
 const ERROR_WIDTH = 300
@@ -72,28 +70,10 @@ export function summarise(projects: ProjectStatus[]): WorkersStatus {
   const ran = enabled.filter(({ state }) => state !== 'not run' && state !== 'failed')
   const counted = `${ran.length} of ${enabled.length} have reported on ${plural(projects.length, 'project')}`
   const parts = [counted, problems.length > 0 && `${problems.length} failed`, statusLineFor(enabled)]
-  const idle = projects.length === 0 ? 'no project is open' : 'off'
+  const idle = projects.length === 0 ? 'none has run yet' : 'off'
   return { summary: enabled.length === 0 ? idle : parts.filter(Boolean).join(' · '), problems, projects }
 }
 
 export function statusLineFor(workers: WorkerStatus[]): string | undefined {
   return statusLineOf(workers.flatMap(({ enabled, alerts }) => (enabled ? alerts : [])))
-}
-
-/** Every project that has saved output, with the folder that holds it. */
-export function savedProjects(locations: Locations): { root?: string; folder: string }[] {
-  return namesIn(projectsFolder(locations)).map((name) => {
-    const folder = join(projectsFolder(locations), name)
-    const outputs = namesIn(folder).filter((file) => file.endsWith('.json'))
-    const roots = outputs.map((file) => readVersioned<SavedWorker>(join(folder, file))?.root)
-    return { root: roots.find(Boolean), folder }
-  })
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder)
-  } catch {
-    return []
-  }
 }

@@ -3,8 +3,7 @@ import { basename, dirname } from 'node:path'
 import type { WorkersConfig } from '../../config/sections/workers.ts'
 import { snapshotPath } from '../../core/locations.ts'
 import { groupBy, type Job } from '../jobs/job.ts'
-import { outputFolder } from '../saved.ts'
-import { savedProjects } from '../status.ts'
+import { outputFolder, savedProjects } from '../saved.ts'
 import { bytesOf, type StoredFile } from './usage.ts'
 
 const HOUR_MS = 60 * 60 * 1000

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
+import { entriesOf } from '../../system/files.ts'
 import { megabytes } from '../jobs/job.ts'
-import { entriesOf } from '../project/files.ts'
 import { bytesOf, filesBelow } from './usage.ts'
 
 const CACHES = new Set(

@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs'
+import { entriesOf } from '../../system/files.ts'
 import { sum } from '../jobs/job.ts'
-import { entriesOf } from '../project/files.ts'
 
 export interface StoredFile {
   path: string

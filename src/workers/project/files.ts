@@ -1,6 +1,7 @@
-import { type Dirent, existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
+import { entriesOf } from '../../system/files.ts'
 import type { Job } from '../jobs/job.ts'
 import { readSmall } from './documents.ts'
 import { git } from './git.ts'
@@ -63,13 +64,4 @@ function walk(root: string): string[] {
     }
   }
   return paths
-}
-
-/** A folder that is missing, or closed to us, has none. */
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return []
-  }
 }
