@@ -3,8 +3,8 @@ import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type S
 import type { Facts, FolderEntry, GitOutput, PathFact } from '../guard/facts.ts'
 
 const MAX_READ_BYTES = 1024 * 1024
-const GIT_TIMEOUT_MS = 3000
-const MAX_GIT_OUTPUT_BYTES = 16 * 1024 * 1024
+/** In milliseconds and bytes. A verdict may be waiting. */
+const GIT_LIMITS = { timeout: 3000, maxBuffer: 16 * 1024 * 1024 }
 
 function orUndefined<T>(attempt: () => T): T | undefined {
   try {
@@ -41,10 +41,15 @@ function read(path: string): string | undefined {
   })
 }
 
-function git(cwd: string, args: string[], env?: Record<string, string>): Promise<GitOutput | undefined> {
+export function git(
+  cwd: string,
+  args: string[],
+  env?: Record<string, string>,
+  limits = GIT_LIMITS,
+): Promise<GitOutput | undefined> {
   // A git hook that starts us leaves variables that point at its own repository.
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...inherited } = process.env
-  const options = { cwd, env: { ...inherited, ...env }, timeout: GIT_TIMEOUT_MS, maxBuffer: MAX_GIT_OUTPUT_BYTES }
+  const options = { cwd, env: { ...inherited, ...env }, ...limits }
   return new Promise<GitOutput | undefined>((resolve) => {
     execFile('git', args, options, (error, stdout) => {
       const status = error ? error.code : 0
