@@ -35,4 +35,5 @@ test('suggests a rule for what is always approved, once, and applies nothing', a
 
   s.configure(QUIET + first.details.join('\n'))
   expect((await runWorker(s, 'consolidate')).suggested).toBe(0)
+  await expect.poll(async () => (await window.command('acme report --day 9')).verdict).toBe('allow')
 })

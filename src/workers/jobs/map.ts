@@ -72,7 +72,7 @@ export async function map(job: Job): Promise<MapReport> {
 
 async function mostChanged(root: string, present: Set<string>): Promise<MapReport['most_changed']> {
   const options = ['-z', '--format=', '--name-only', '--no-renames', '--relative', `--max-count=${RECENT_COMMITS}`]
-  const names = (await git(root, ['log', ...options, '--', '.']))?.split('\0') ?? []
+  const names = (await git(root, ['log', '--no-show-signature', ...options, '--', '.']))?.split('\0') ?? []
   const changes = names.filter((file) => present.has(file) && !LOCK_FILE.test(file))
   return [...groupBy(changes, (file) => file)]
     .map(([file, commits]) => ({ file, commits: commits.length }))

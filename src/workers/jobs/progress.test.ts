@@ -61,6 +61,6 @@ test('no worker runs what the repository configures', async () => {
   const results = await s.json('workers', 'run')
   expect(results.find(({ worker }) => worker === 'progress').data.figures.added_lines).toBe(1)
   expect(existsSync(marker)).toBe(false)
-  s.git('ls-files', '--modified')
+  await s.run('git', ['status'])
   expect(existsSync(marker)).toBe(true)
 })

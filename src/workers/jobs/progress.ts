@@ -4,7 +4,7 @@ import { type Check, latestChecks } from '../history/checks.ts'
 import { pastCommands } from '../history/commands.ts'
 import { languageOf } from '../map/languages.ts'
 import { listFiles } from '../project/files.ts'
-import { git } from '../project/git.ts'
+import { git, uncommittedLines } from '../project/git.ts'
 import { lineFinder, scanFiles } from '../project/scan.ts'
 import type { Finding, Report } from '../worker.ts'
 import { emptyReport, type Job, reportOf, sum } from './job.ts'
@@ -82,11 +82,7 @@ function marksIn(text: string, path: string): Marks {
 }
 
 async function gitFigures(root: string): Promise<Figures> {
-  const inert = ['--no-ext-diff', '--no-textconv', '--ignore-submodules']
-  const [commits, diff] = await Promise.all([
-    git(root, ['rev-list', '--count', 'HEAD']),
-    git(root, ['diff-index', '--numstat', ...inert, 'HEAD', '--', '.']),
-  ])
+  const [commits, diff] = await Promise.all([git(root, ['rev-list', '--count', 'HEAD']), uncommittedLines(root)])
   if (commits === undefined || diff === undefined) return { commits: Number(commits ?? 0) }
   // A binary file has dashes for its counts.
   const rows = [...diff.matchAll(/^(\S+)\t(\S+)\t/gm)]

@@ -1,32 +1,20 @@
-import { execFile } from 'node:child_process'
+import { Repositories } from '../../guard/repository.ts'
+import { nodeFacts, git as runGit } from '../../system/facts.ts'
 
-const MAX_OUTPUT_BYTES = 256 * 1024 * 1024
-const SETTINGS = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'log.showSignature=false', 'protocol.allow=never']
+/** The worker's own timeout is the only one. */
+const LIMITS = { timeout: 0, maxBuffer: 256 * 1024 * 1024 }
+const NO_DRIVERS = ['--no-ext-diff', '--no-textconv', '--ignore-submodules']
 
-/** What git prints, or `undefined` when it fails. Nothing that the repository configures is run. */
-export async function git(cwd: string, args: string[]): Promise<string | undefined> {
-  const filters =
-    args[0] === 'diff-index' ? await run(cwd, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.']) : ''
-  return run(cwd, args, filters?.split('\0').filter(Boolean))
+/** The guard's way of looking at git, which runs nothing that the repository configures. */
+const repositories = new Repositories({ ...nodeFacts, git: (cwd, args, env) => runGit(cwd, args, env, LIMITS) }, false)
+
+/** What git prints, or `undefined` when it fails. Not for a command that reads the work tree's files. */
+export function git(root: string, args: string[]): Promise<string | undefined> {
+  return repositories.ask(root, args)
 }
 
-function run(cwd: string, args: string[], blanked: string[] = []): Promise<string | undefined> {
-  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...inherited } = process.env
-  const env: NodeJS.ProcessEnv = {
-    ...inherited,
-    GIT_OPTIONAL_LOCKS: '0',
-    GIT_NO_LAZY_FETCH: '1',
-    GIT_ALLOW_PROTOCOL: '',
-  }
-  env.GIT_CONFIG_COUNT = String(blanked.length)
-  for (const [at, key] of blanked.entries()) {
-    env[`GIT_CONFIG_KEY_${at}`] = key
-    env[`GIT_CONFIG_VALUE_${at}`] = ''
-  }
-  const argv = [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args]
-  return new Promise((resolve) => {
-    execFile('git', argv, { cwd, env, maxBuffer: MAX_OUTPUT_BYTES }, (error, stdout) =>
-      resolve(error ? undefined : stdout),
-    )
-  })
+/** The work tree against `HEAD`, as `--numstat` prints it. */
+export async function uncommittedLines(root: string): Promise<string | undefined> {
+  const repository = await repositories.holding(root)
+  return repository && git(root, [...repository.muzzle, 'diff-index', '--numstat', ...NO_DRIVERS, 'HEAD', '--', '.'])
 }
