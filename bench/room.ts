@@ -97,7 +97,8 @@ async function crowd(s) {
 
   const off = await round(s, windows)
   const alone = await round(s, windows.slice(0, 1))
-  const bestMs = Math.ceil(CLIENTS / Math.floor((CAP_GB * GB) / alone.peak)) * alone.ms
+  // The best schedule loses no time at all to clients, shells or npm.
+  const bestMs = Math.ceil(CLIENTS / Math.floor((CAP_GB * GB) / alone.peak)) * JOB.ms
   s.configure(`[room]\nmemory = "${CAP_GB} GB"\n`)
   await sleep(1000)
   const first = await round(s, windows)
