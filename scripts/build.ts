@@ -28,18 +28,24 @@ const tablesAsJson: Plugin = {
 
 rmSync('dist', { recursive: true, force: true })
 
-// CommonJS in lazily loaded chunks: on Node 20 the ES module loader alone would use up a hook's time budget.
-await build({
-  input: Object.fromEntries(entries),
-  platform: 'node',
-  // These load native code or their own files, so they can't be bundled.
-  external: ['libsql', 'jiti', 'pg'],
-  // Its `main` is a UMD file whose requires a bundler can't follow.
-  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
-  transform,
-  plugins: [tablesAsJson],
-  output: { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
-})
+/** CommonJS in lazily loaded chunks: on Node 20 the ES module loader alone would use up a hook's time budget. */
+function buildForNode(input: string[][]): Promise<unknown> {
+  return build({
+    input: Object.fromEntries(input),
+    platform: 'node',
+    // These load native code or their own files, so they can't be bundled.
+    external: ['libsql', 'jiti', 'pg'],
+    // Its `main` is a UMD file whose requires a bundler can't follow.
+    resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+    transform,
+    plugins: [tablesAsJson],
+    output: { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
+  })
+}
+
+// The command is built alone, so that all of `gaffer hook` stays in its first file.
+await buildForNode(entries.filter(([name]) => name === 'gaffer'))
+await buildForNode(entries.filter(([name]) => name !== 'gaffer'))
 chmodSync('dist/gaffer.cjs', 0o755)
 
 execFileSync('node_modules/.bin/tsc', ['-p', 'src/library/tsconfig.types.json'], { stdio: 'inherit' })

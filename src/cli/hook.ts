@@ -1,5 +1,6 @@
 import { readSync, writeSync } from 'node:fs'
 import { HOSTS } from '../core/events.ts'
+import { bareTransport } from '../daemon/bare-transport.ts'
 import { HOST_PARTS } from '../hosts/hosts.ts'
 import { parseFields, text } from '../hosts/payload.ts'
 import { relay } from '../hosts/relay.ts'
@@ -12,17 +13,18 @@ export async function hook(args: string[]): Promise<void> {
   const host = HOSTS.find((each) => each === option('--host'))
   if (!host) return console.error(`gaffer: --host must be one of ${HOSTS.join(', ')}.`)
 
-  const { adapter } = await HOST_PARTS[host].adapter()
-  const payload = parseFields(new TextDecoder().decode(await readInput())) ?? {}
+  const { adapter } = HOST_PARTS[host]
+  const payload = parseFields((await readInput()).toString().trim()) ?? {}
   if (words.includes('--rewake')) return (await import('./rewake.ts')).rewake(payload)
 
-  const answer = await relay(adapter, {
+  const input = {
     event: option('--event') ?? text(payload.hook_event_name),
     payload,
     env: process.env,
     locations: userLocations(),
     autoApprove: words.includes('--auto-approve'),
-  })
+  }
+  const answer = await relay(adapter, input, { transport: bareTransport })
   await writeOutput(Buffer.from(`${JSON.stringify(answer)}\n`))
   // A request to a hung daemon would keep the host waiting.
   process.exit(0)

@@ -1,18 +1,17 @@
 import type { Host } from '../core/events.ts'
 import type { Adapter } from './adapter.ts'
+import { adapter as antigravity } from './antigravity/adapter.ts'
+import { adapter as claude } from './claude/adapter.ts'
+import { adapter as codex } from './codex/adapter.ts'
 import type { Installer } from './install/installer.ts'
 
 interface HostParts {
-  adapter(): Promise<{ adapter: Adapter }>
+  adapter: Adapter
   installer(): Promise<{ installer: Installer }>
 }
 
-/** Each part is loaded only when it is used, since `gaffer hook` starts for every event. */
 export const HOST_PARTS: Record<Host, HostParts> = {
-  claude: { adapter: () => import('./claude/adapter.ts'), installer: () => import('./claude/installer.ts') },
-  codex: { adapter: () => import('./codex/adapter.ts'), installer: () => import('./codex/installer.ts') },
-  antigravity: {
-    adapter: () => import('./antigravity/adapter.ts'),
-    installer: () => import('./antigravity/installer.ts'),
-  },
+  claude: { adapter: claude, installer: () => import('./claude/installer.ts') },
+  codex: { adapter: codex, installer: () => import('./codex/installer.ts') },
+  antigravity: { adapter: antigravity, installer: () => import('./antigravity/installer.ts') },
 }

@@ -1,7 +1,7 @@
 import type { AgentEvent, Conversation } from '../core/events.ts'
 import type { Locations } from '../core/locations.ts'
 import { messageOf } from '../core/text.ts'
-import { callDaemon, DaemonAbsent } from '../daemon/client.ts'
+import { type CallOptions, callDaemon, DaemonAbsent } from '../daemon/client.ts'
 import { GAFFER, lineOf } from '../runtime/answers.ts'
 import { type EventsRequest, MAX_DECIDE_MS, type Reply } from '../runtime/wire.ts'
 import { type Answer, NO_OPINION } from './adapter.ts'
@@ -17,16 +17,16 @@ export class Line {
   readonly #locations: Locations
   readonly #conversation: Conversation
   readonly #deadline: number
-  readonly #signal?: AbortSignal
+  readonly #options: CallOptions
   /** Calls that the daemon has not refused, and so takes to be going ahead. */
   readonly #open = new Set<AgentEvent<'PreToolUse'>>()
   #failure?: string
 
-  constructor(locations: Locations, conversation: Conversation, deadline: number, signal?: AbortSignal) {
+  constructor(locations: Locations, conversation: Conversation, deadline: number, options: CallOptions) {
     this.#locations = locations
     this.#conversation = conversation
     this.#deadline = deadline
-    this.#signal = signal
+    this.#options = options
   }
 
   async decide(event: AgentEvent, repeated?: boolean): Promise<Answer> {
@@ -81,7 +81,7 @@ export class Line {
         return this.#call(request, timeoutMs)
       })
     } catch (error) {
-      const hasRunOut = timeoutMs === patienceMs || this.#signal?.aborted
+      const hasRunOut = timeoutMs === patienceMs || this.#options.signal?.aborted
       if (!hasRunOut) this.#failure = messageOf(error)
       return undefined
     }
@@ -96,7 +96,7 @@ export class Line {
       )
     })
     try {
-      const options = { timeoutMs, signal: this.#signal }
+      const options = { ...this.#options, timeoutMs }
       return await Promise.race([callDaemon<Reply>(this.#locations, 'events', request, options), hung])
     } finally {
       clearTimeout(pulse)

@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import type { AgentEvent } from '../core/events.ts'
 import { clip, messageOf, printable } from '../core/text.ts'
 import { strictest } from '../core/verdict.ts'
+import type { CallOptions } from '../daemon/client.ts'
 import { GAFFER, lineOf, newDecisionId } from '../runtime/answers.ts'
 import { type Adapter, type Answer, type HookInput, NO_OPINION, type Translation } from './adapter.ts'
 import { Line } from './line.ts'
@@ -13,15 +14,15 @@ const MAX_REWRITE_CHARS = 2000
 const NAMELESS = 'unknown'
 
 /** The host's answer to one run of a hook. Whatever goes wrong, it is a valid one. */
-export async function relay(adapter: Adapter, input: HookInput, signal?: AbortSignal): Promise<object> {
+export async function relay(adapter: Adapter, input: HookInput, options: CallOptions = {}): Promise<object> {
   try {
     const translation = adapter.translate(input)
     if (!translation) return adapter.render(input, NO_OPINION)
     const { conversation, events } = translation
     const whole = { ...conversation, id: conversation.id || NAMELESS }
-    const line = new Line(input.locations, whole, Date.now() + adapter.timeoutMs - MARGIN_MS, signal)
+    const line = new Line(input.locations, whole, Date.now() + adapter.timeoutMs - MARGIN_MS, options)
     const answer = await consult(line, { ...translation, events: events.map(complete) })
-    return adapter.render(input, { ...answer, line: printable(answer.line) })
+    return adapter.render(input, { ...answer, line: answer.verdict === 'pass' ? '' : printable(answer.line) })
   } catch (error) {
     console.error(`gaffer: ${printable(messageOf(error))}`)
     return adapter.render(input, NO_OPINION)

@@ -58,9 +58,6 @@ export function git(
   }).catch(() => undefined)
 }
 
-/** Where a folder really is, or its own spelling when that can't be found out. */
-export function realFolder(folder: string): string {
-  return orUndefined(() => realpathSync.native(folder)) ?? folder
-}
+export { realFolder } from './files.ts'
 
 export const nodeFacts: Facts = { stat, list, read, git }

@@ -1,4 +1,4 @@
-import { type Dirent, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { type Dirent, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 
 /** A reader sees the old text or the new, never a part. The file and any new folders are private by default. */
@@ -17,7 +17,7 @@ export function writeAtomically(path: string, text: string | Uint8Array, mode = 
 /** A file's text without its byte-order mark, or `undefined` when there is no such file. */
 export function readText(path: string): string | undefined {
   try {
-    return new TextDecoder().decode(readFileSync(path))
+    return readFileSync(path, 'utf8').replace(/^\uFEFF/, '')
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
     if (code === 'ENOENT' || code === 'ENOTDIR') return undefined
@@ -40,5 +40,14 @@ export function entriesOf(folder: string): Dirent[] {
     return readdirSync(folder, { withFileTypes: true })
   } catch {
     return []
+  }
+}
+
+/** Where a folder really is, or its own spelling when that can't be found out. */
+export function realFolder(folder: string): string {
+  try {
+    return realpathSync.native(folder)
+  } catch {
+    return folder
   }
 }

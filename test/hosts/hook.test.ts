@@ -67,7 +67,7 @@ describe.each(HOSTS)('$host', ({ host, payload, asks, silence }) => {
   test('has a valid answer for whatever a field holds', async () => {
     const s = project()
     await s.startDaemon()
-    const { adapter } = await HOST_PARTS[host].adapter()
+    const { adapter } = HOST_PARTS[host]
     const sound = payload(s, 'ls')
     const damage = fc.dictionary(fc.constantFrom(...Object.keys(sound)), fc.jsonValue({ maxDepth: 2 }))
     const events = fc.constantFrom('PreToolUse', 'PermissionRequest', 'PostToolUse', 'Stop', 'PreInvocation')

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { AgentEvent } from '../../core/events.ts'
 import type { Verdict } from '../../core/verdict.ts'
-import { realFolder } from '../../system/facts.ts'
+import { realFolder } from '../../system/files.ts'
 import type { Adapter, HookInput } from '../adapter.ts'
 import { hostPid } from '../host-process.ts'
 import { fields, list, text } from '../payload.ts'

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { HOST_EVENTS } from '../../core/events.ts'
-import { realFolder } from '../../system/facts.ts'
+import { realFolder } from '../../system/files.ts'
 import type { Adapter } from '../adapter.ts'
 import { hostPid } from '../host-process.ts'
 import { text } from '../payload.ts'

@@ -25,7 +25,7 @@ export function readSettings(home: string, env: NodeJS.ProcessEnv, root: string)
   ]
   return paths.map((path) => {
     try {
-      return parseFields(readText(path)?.trim() || '{}')
+      return parseFields((existsSync(path) && readText(path)?.trim()) || '{}')
     } catch {
       return undefined
     }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { type AgentEvent, HOST_EVENTS, type ToolCall } from '../../core/events.ts'
-import { realFolder } from '../../system/facts.ts'
+import { realFolder } from '../../system/files.ts'
 import type { Adapter, Answer, HookInput } from '../adapter.ts'
 import { renderCall, renderEvent } from '../claude/render.ts'
 import { toEvent } from '../claude/translate.ts'

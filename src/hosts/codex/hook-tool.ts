@@ -25,7 +25,7 @@ export function createHookTool(locations: Locations): ExtraTool {
       locations,
       autoApprove: args.auto_approve === true,
     }
-    return { content: [{ type: 'text', text: JSON.stringify(await relay(adapter, input, signal)) }] }
+    return { content: [{ type: 'text', text: JSON.stringify(await relay(adapter, input, { signal })) }] }
   }
   return { name: HOOK_TOOL, serve }
 }

@@ -13,8 +13,7 @@ import {
   symlinkSync,
 } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { realFolder } from '../../system/facts.ts'
-import { writeAtomically } from '../../system/files.ts'
+import { realFolder, writeAtomically } from '../../system/files.ts'
 
 const BOM = '\uFEFF'
 const PERMISSION_BITS = 0o777
