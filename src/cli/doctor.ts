@@ -3,10 +3,11 @@ import { type Check, checkConfig, checkDaemon, checkPermissions } from '../docto
 import { checkHosts } from '../doctor/hosts.ts'
 import { userLocations } from '../system/installation.ts'
 import { type ReportOptions, report, table } from './output.ts'
+import { nearestProject } from './project.ts'
 
 export async function doctor(options: ReportOptions): Promise<void> {
   const locations = userLocations()
-  const root = process.cwd()
+  const root = nearestProject(process.cwd(), locations)
   const checks = [
     checkPermissions(locations),
     checkConfig(locations, root),

@@ -1,5 +1,4 @@
 import type { AgentEvent, ToolCall } from '../core/events.ts'
-import { judgeCall } from '../guard/judge.ts'
 import type { Judgement } from '../guard/judgement.ts'
 import type { Execution, Opinion } from '../hooks/executor.ts'
 import { raise } from '../hooks/raise.ts'
@@ -8,7 +7,7 @@ import type { Runtime } from '../runtime/feature.ts'
 import { registerGuard } from '../runtime/guard-handler.ts'
 import type { Reply, Report, Snapshot } from '../runtime/wire.ts'
 import type { Journal } from '../store/journal.ts'
-import { nodeFacts, realFolder } from '../system/facts.ts'
+import { judgeEvent } from './judge-event.ts'
 import type { Observer } from './observer.ts'
 import { record } from './recorder.ts'
 import { replyOf, standAside, winnerOf } from './replies.ts'
@@ -121,11 +120,8 @@ export class CallDecider {
   }
 
   #judge({ window, event, snapshot }: CallRequest): Promise<Judgement> {
-    const { cwd, mode, hostRules, directories } = event
     const { locations } = this.#runtime
-    const place = { cwd, root: realFolder(window.root), locations: { ...locations, home: realFolder(locations.home) } }
-    const situation = { ...place, mode, hostRules, directories, rules: snapshot.rules, created: window.created }
-    return judgeCall(event.tool, situation, nodeFacts)
+    return judgeEvent(event, { root: window.root, locations, rules: snapshot.rules, created: window.created })
   }
 }
 

@@ -3,7 +3,7 @@ import { include, remember } from '../core/bounded.ts'
 import { clip } from '../core/text.ts'
 import type { HookContext } from '../hooks/events.ts'
 import { maskSecrets } from '../secrets/mask.ts'
-import { realFolder } from '../system/facts.ts'
+import { realFolder } from '../system/files.ts'
 import { type Check, checkOf, hasEffect } from './checks.ts'
 
 const MAX_FILES = 200

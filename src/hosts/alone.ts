@@ -1,8 +1,7 @@
 import { loadSettings } from '../config/load.ts'
 import type { AgentEvent, Conversation } from '../core/events.ts'
 import type { Locations } from '../core/locations.ts'
-import { judgeCall } from '../guard/judge.ts'
-import { nodeFacts, realFolder } from '../system/facts.ts'
+import { judgeEvent } from '../daemon/judge-event.ts'
 import type { Answer } from './adapter.ts'
 import { decideLocally, listenersOf } from './local-decision.ts'
 import { readSavedSnapshot } from './snapshot-file.ts'
@@ -17,9 +16,7 @@ export async function decideAlone(
 ): Promise<Answer> {
   const { root } = conversation
   const { rules, problems, hookFiles } = loadSettings(locations, root)
-  const { cwd, mode, hostRules, directories } = event
-  const place = { cwd, root, locations: { ...locations, home: realFolder(locations.home) } }
-  const judgement = await judgeCall(event.tool, { ...place, mode, hostRules, directories, rules }, nodeFacts)
+  const judgement = await judgeEvent(event, { root, locations, rules })
 
   const snapshot = readSavedSnapshot(locations, root)
   const hasHooks = hookFiles.user.length + hookFiles.project.length > 0

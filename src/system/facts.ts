@@ -58,6 +58,4 @@ export function git(
   }).catch(() => undefined)
 }
 
-export { realFolder } from './files.ts'
-
 export const nodeFacts: Facts = { stat, list, read, git }

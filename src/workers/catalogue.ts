@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { realFolder } from '../system/facts.ts'
+import { realFolder } from '../system/files.ts'
 import { userLocations } from '../system/installation.ts'
 import { WORKER_CONFIGS, type WorkerName } from './configs.ts'
 import { type Order, type RunFlags, runIsolated } from './isolate.ts'

@@ -1,6 +1,6 @@
 import { remember } from '../core/bounded.ts'
 import type { Locations } from '../core/locations.ts'
-import { realFolder } from '../system/facts.ts'
+import { realFolder } from '../system/files.ts'
 import type { MapReport } from './jobs/map.ts'
 import type { ReflexionReport } from './jobs/reflexion.ts'
 import { Lessons } from './lessons.ts'

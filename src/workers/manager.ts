@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type { Locations } from '../core/locations.ts'
-import { realFolder } from '../system/facts.ts'
+import { realFolder } from '../system/files.ts'
 import { userLocations } from '../system/installation.ts'
 import type { Alert } from './alerts.ts'
 import { exclusively, failure, type Registered, runAndSave } from './run.ts'

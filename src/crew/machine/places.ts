@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { remember } from '../../core/bounded.ts'
-import { nodeFacts, realFolder } from '../../system/facts.ts'
+import { nodeFacts } from '../../system/facts.ts'
+import { realFolder } from '../../system/files.ts'
 import type { Place } from '../overlap.ts'
 
 const MAX_PROJECTS = 256

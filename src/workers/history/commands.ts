@@ -1,6 +1,6 @@
 import { withJournal } from '../../store/journal-reader.ts'
 import type { Explanation, JournalEntry } from '../../store/journal-schema.ts'
-import { realFolder } from '../../system/facts.ts'
+import { realFolder } from '../../system/files.ts'
 import type { Job } from '../jobs/job.ts'
 
 const MAX_COMMANDS = 20_000

@@ -1,6 +1,6 @@
 import { oneLine } from '../../core/text.ts'
 import { type Route, Routes } from '../../store/routes.ts'
-import { realFolder } from '../../system/facts.ts'
+import { realFolder } from '../../system/files.ts'
 import type { Job } from '../jobs/job.ts'
 import { type FailedRoute, keywordsOf } from '../lessons.ts'
 

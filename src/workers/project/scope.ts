@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Locations } from '../../core/locations.ts'
-import { realFolder } from '../../system/facts.ts'
+import { realFolder } from '../../system/files.ts'
 
 /**
  * False for `/`, the home folder and the temporary folder, and for a folder above these unless it is a repository.
