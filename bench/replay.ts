@@ -19,7 +19,7 @@ const COMMANDS = [
   (n) => `./tools/report${n % 9000} summary --id ${n}`,
   (n) => `python3 - <<'END'\nimport json\nprint(json.dumps({'n': ${n}}))\nEND`,
   (n) => `echo "step ${n}" && npm run build`,
-  (n) => (n % 50 === 9 ? `rm -f src/draft${n}.ts` : `wc -l src/module${n % 500}.ts`),
+  (n) => `rm -f src/draft${n}.ts src/module${n % 500}.ts`,
 ]
 
 const scratch = new Scratch()

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { MAX_LINE_BYTES } from '../src/replay/lines.ts'
 import { openClaude, runClaude } from './support/claude.ts'
 import { scratch } from './support/fixtures.ts'
@@ -151,6 +151,50 @@ describe('on lines in its image', () => {
     expect(left).toContainEqual(expect.objectContaining({ command: 'git push', kind: 'reserved', count: 3 }))
     expect(left).toContainEqual(expect.objectContaining({ command: 'unwanted', refused: 3 }))
     expect(rules).toEqual([])
+  })
+
+  test('offers rules that, pasted into the config, allow those commands and no reserved one', async () => {
+    const commands = [
+      'acme check src/a.ts | tail -5',
+      'python3 tools/gen.py --fast',
+      'git -c a=b frobnicate',
+      'git push',
+    ]
+    const path = save(...commands.map((command) => thrice(command)))
+    const { stdout } = await s.gaffer(['replay', path])
+    const { rules } = await s.json('replay', path)
+    expect(rules.map(({ rule }) => [rule.program, ...rule.args])).toEqual([
+      ['acme', 'check'],
+      ['python3', 'tools/gen.py'],
+    ])
+
+    const config = s.configure(stdout.slice(stdout.indexOf('# Used'), stdout.indexOf('Judged by')))
+    onTestFinished(() => rmSync(config))
+    expect(await s.json('replay', path)).toMatchObject({
+      commands: { allowed: 6, left: 6 },
+      rules: [],
+      config_problems: [],
+    })
+  })
+
+  test("judges each path by git's state today, from one status", async () => {
+    s.write('src/saved.ts')
+    s.write('src/changed.ts')
+    s.commit()
+    s.write('src/changed.ts', 'changed')
+    s.write('src/new.ts')
+    const removals = ['saved', 'changed', 'new'].map((name) => `rm src/${name}.ts`)
+    const path = save(
+      made.prompt('Tidy.', { permissionMode: 'acceptEdits' }),
+      ...removals.map((command) => made.call(command)),
+    )
+    const trace = join(s.home, 'git.log')
+    const { stdout } = await s.gaffer(['replay', '--json', path], { env: { GIT_TRACE: trace } })
+    expect(JSON.parse(stdout)).toMatchObject({
+      commands: { allowed: 1 },
+      stopped: removals.slice(1).map((subject) => ({ subject })),
+    })
+    expect(readFileSync(trace, 'utf8').match(/git status/g)).toHaveLength(1)
   })
 
   test('draws a progress bar on a terminal', async ({ skip }) => {

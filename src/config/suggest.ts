@@ -1,5 +1,6 @@
 import { stringify } from 'smol-toml'
 import type { Rule } from '../guard/rule.ts'
+import { commandsOf, findProgram, toProgram } from '../shell/catalogue.ts'
 
 export type SuggestedRule = Pick<Rule, 'args'> & { verdict: 'allow'; program: string }
 
@@ -51,7 +52,20 @@ export function ruleFor(argv: readonly string[]): SuggestedRule | undefined {
   if (stem.some((word) => !PLAIN_WORD.test(word) || WEIGHTY.test(word))) return undefined
   if (WRAPPERS.has(nameOf(program)) || OPEN_ENDED.test(last ?? '')) return undefined
   if (INTERPRETER.test(nameOf(program)) && (last === undefined || last.startsWith('-'))) return undefined
+  if (coversKnownCommands(nameOf(program), args)) return undefined
   return args.length > 0 ? { verdict: 'allow', program, args } : { verdict: 'allow', program }
+}
+
+/** A rule for `git` or `gh pr` would lift all that is reserved beneath it, a push or a merge among them. */
+function coversKnownCommands(name: string, args: readonly string[]): boolean {
+  let program = findProgram(name)?.program
+  if (program && (args.length === 0 || program.wraps !== undefined)) return true
+  for (const word of args) {
+    if (program?.verbs) return true
+    const next = program?.commands && (commandsOf(program.commands).get(word) ?? program.otherwise)
+    program = next === undefined ? undefined : toProgram(next)
+  }
+  return program?.commands !== undefined || program?.verbs !== undefined
 }
 
 /** The rule as it is written in `config.toml`. */

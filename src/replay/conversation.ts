@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path'
 import { type Mode, type ToolCall, toMode } from '../core/events.ts'
-import type { TranscriptRecord } from './records.ts'
+import { isByPerson, type TranscriptRecord } from './records.ts'
 
 /** A tool call, with where and how it was made. */
 export interface PastCall {
@@ -62,10 +62,10 @@ export class PastConversation {
   }
 }
 
-/** What a person said when the client asked about a call. Rules, hooks and modes are not persons. */
+/** What a person said when the client asked about a call. */
 export function answerIn(record: TranscriptRecord): { id: string; approved: boolean } | undefined {
   const { permissionDecision: answer, message } = record
-  if (!answer?.source.startsWith('user_') || !Array.isArray(message?.content)) return undefined
+  if (!isByPerson(answer) || !Array.isArray(message?.content)) return undefined
   const id = message.content.find(({ type }) => type === 'tool_result')?.tool_use_id
-  return id ? { id, approved: answer.decision === 'accept' } : undefined
+  return id ? { id, approved: answer?.decision === 'accept' } : undefined
 }

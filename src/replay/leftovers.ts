@@ -21,17 +21,11 @@ export interface Group extends Leftover {
 /** The commands that the guard leaves to the host, grouped by what they do. */
 export class Leftovers {
   readonly #groups = new Ranking<Group>(MAX_GROUPS)
-  /** Programs that the guard has a view on. A rule for the whole of one would reach too far. */
-  readonly #known = new Ranking<{ count: number }>(MAX_GROUPS)
 
-  /** Takes note of every command, and gives the groups that it falls in. */
-  add(call: PastCall, { verdict, parts, traits }: Judgement): Group[] {
+  /** Takes note of a command that was left, and gives the groups that it falls in. */
+  add(call: PastCall, { parts, traits }: Judgement): Group[] {
     const isUnknown = traits.includes('unknown')
-    const left = new Map<string, JudgedPart>()
-    for (const part of parts) {
-      if (part.verdict !== 'pass') this.#known.count(stemOf(part.argv)[0] ?? '', () => ({}))
-      else if (verdict === 'pass') left.set(nameOf(part), part)
-    }
+    const left = new Map(parts.filter(({ verdict }) => verdict === 'pass').map((part) => [nameOf(part), part]))
     return [...left].map(([stem, { argv, reason, effects }]) => {
       const group = this.#groups.count(stem, () => {
         const example = excerpt(argv.join(' '))
@@ -58,18 +52,13 @@ export class Leftovers {
     const suggestions: Suggestion[] = []
     for (const { rule, sample, count, refused, command } of groups) {
       if (count < MIN_USES || suggestions.length === limit) break
-      if (!rule || !sample || refused > 0 || this.#reachesFurther(rule, command, groups)) continue
-      if (maskSecrets(command) !== command) continue
+      if (!rule || !sample || refused > 0 || maskSecrets(command) !== command) continue
+      // A rule for `acme db` would cover `acme db drop` too.
+      if (groups.some((other) => other.command.startsWith(`${command} `))) continue
       const { verdict } = await hindsight.judge(sample, { ...rule, origin: 'gaffer replay' })
       if (verdict === 'allow') suggestions.push({ count, rule, toml: ruleToml(rule) })
     }
     return suggestions
-  }
-
-  /** Whether the rule would also cover other commands that were seen, such as `tool db drop` under `tool db`. */
-  #reachesFurther({ program, args }: SuggestedRule, command: string, groups: readonly Group[]): boolean {
-    if (!args && this.#known.get(program)) return true
-    return groups.some((other) => other.command.startsWith(`${command} `))
   }
 }
 

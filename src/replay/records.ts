@@ -16,7 +16,7 @@ const record = z.object({
   cwd: z.optional(z.string()),
   permissionMode: z.optional(z.string()),
   /** On a tool's result: who let the call run, or refused it. */
-  permissionDecision: z.optional(z.object({ decision: z.string(), source: z.string() })),
+  permissionDecision: z.optional(z.object({ decision: z.string(), source: z.optional(z.string()) })),
   message: z.optional(z.object({ content: z.union([z.string(), z.array(block)]) })),
   attachment: z.optional(
     z.object({
@@ -44,7 +44,15 @@ export function parseLine(line: Buffer): TranscriptRecord | 'idle' | 'damaged' {
   }
 }
 
-function isTelling({ type, permissionMode, attachment }: TranscriptRecord): boolean {
+function isTelling({ type, message, permissionMode, permissionDecision, attachment }: TranscriptRecord): boolean {
   if (type === 'attachment') return TELLING_ATTACHMENTS.includes(attachment?.type ?? '')
-  return type === 'assistant' || type === 'user' || permissionMode !== undefined
+  if (type === 'assistant') return !Array.isArray(message?.content) || message.content.some(isCall)
+  return permissionMode !== undefined || isByPerson(permissionDecision)
+}
+
+const isCall = ({ type }: { type: string }): boolean => type === 'tool_use'
+
+/** Rules, hooks and modes settle calls too. */
+export function isByPerson(decision: TranscriptRecord['permissionDecision']): boolean {
+  return String(decision?.source).startsWith('user_')
 }

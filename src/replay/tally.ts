@@ -1,5 +1,6 @@
 import { stemOf } from '../config/suggest.ts'
 import type { Judgement } from '../guard/judgement.ts'
+import { COMMAND_TOOLS } from '../guard/tools.ts'
 import { subjectOf } from '../runtime/answers.ts'
 import type { PastCall } from './conversation.ts'
 import { excerpt } from './excerpt.ts'
@@ -23,7 +24,7 @@ export class Tally {
   readonly #open = new Recent<{ isAllowed: boolean; groups: Group[] }>(MAX_OPEN_CALLS)
 
   add(call: PastCall, judgement: Judgement): void {
-    const isCommand = call.tool.name === 'Bash'
+    const isCommand = COMMAND_TOOLS.includes(call.tool.name)
     const counts = isCommand ? this.commands : this.fileCalls
     const { verdict, reason } = judgement
     counts.total++
@@ -46,13 +47,15 @@ export class Tally {
 
   #addCommand(call: PastCall, judgement: Judgement): void {
     const { verdict, allowable, parts } = judgement
-    if (verdict === 'pass') this.commands[allowable ? 'left' : 'withheld']++
+    // What could not be judged at all has no parts, and is not allowable in any mode.
+    const isLeft = verdict === 'pass' && (allowable || parts.length === 0)
+    if (verdict === 'pass') this.commands[isLeft ? 'left' : 'withheld']++
     if (verdict === 'allow') {
       this.commands.allowed++
       const [command = ''] = stemOf(parts.find(({ argv }) => argv[0] && argv[0] !== 'cd')?.argv ?? ['cd'])
       this.allowed.count(command, () => ({ command }))
     }
-    const groups = allowable ? this.leftovers.add(call, judgement) : []
+    const groups = isLeft ? this.leftovers.add(call, judgement) : []
     this.#open.set(call.tool.id, { isAllowed: verdict === 'allow', groups })
   }
 }

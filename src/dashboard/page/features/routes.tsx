@@ -32,7 +32,7 @@ export function RoutingStats({ enabled, turns, moved, saved_usd }: RouterStatus)
         {enabled ? `of ${counted(turns, 'turn')} considered` : 'the router is off'}
       </Stat>
       <Stat label="Estimated saving" value={dollars(saved_usd)}>
-        net of cache writes and Jev
+        in all, net of cache and Jev
       </Stat>
     </>
   )
