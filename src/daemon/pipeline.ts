@@ -71,7 +71,7 @@ export class Pipeline {
   async watch({ conversation, stamp }: WatchRequest, signal: AbortSignal): Promise<WatchReply> {
     const { windows, snapshots } = this.#parts
     const window = windows.touch(conversation)
-    if ((await snapshots.for(window.root)).stamp === stamp) await window.listen(WATCH_MS, signal)
+    if ((await snapshots.for(window.root)).stamp === stamp) await windows.listen(window, WATCH_MS, signal)
     if (signal.aborted) {
       setTimeout(() => windows.sweep(), DEATH_CHECK_MS)
       return { notices: [] }

@@ -17,10 +17,16 @@ export function replyOf(window: Window, opinion: Opinion, execution: Execution, 
   return {
     id,
     verdict: opinion.verdict,
-    line: lineOf(opinion.source, opinion.reason),
+    line: [opinion, ...fellowAsks(opinion, execution)].map(({ source, reason }) => lineOf(source, reason)).join(' '),
     ms,
     session_usd: window.usd,
     context: context.length > 0 ? context : undefined,
     input,
   }
+}
+
+/** One yes answers every ask, so the person must see them all. */
+function fellowAsks(winner: Opinion, { opinions }: Execution): Opinion[] {
+  if (winner.verdict !== 'ask') return []
+  return opinions.filter(({ verdict, source }) => verdict === 'ask' && source !== winner.source)
 }

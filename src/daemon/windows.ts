@@ -15,6 +15,7 @@ export class Windows implements Conversations {
   readonly #windows = new Map<string, Window>()
   readonly #onOpen: Watcher[] = []
   readonly #onClose: Watcher[] = []
+  readonly #onListen: Watcher[] = []
   readonly #log: (message: string) => void
 
   constructor(log: (message: string) => void) {
@@ -35,6 +36,18 @@ export class Windows implements Conversations {
 
   onClose(watcher: Watcher): void {
     this.#onClose.push(watcher)
+  }
+
+  onListen(watcher: Watcher): void {
+    this.#onListen.push(watcher)
+  }
+
+  /** As `Window.listen`. */
+  listen(window: Window, ms: number, signal: AbortSignal): Promise<void> {
+    const wasListening = window.listening
+    const news = window.listen(ms, signal)
+    if (!wasListening) this.#tell(this.#onListen, window)
+    return news
   }
 
   notify(id: string, notice: Notice): void {

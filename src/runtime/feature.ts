@@ -23,6 +23,8 @@ export interface Conversations {
   onOpen(watcher: (conversation: LiveConversation) => void): void
   /** Fires once: at SessionEnd, when the host's process has died, or after a long silence. */
   onClose(watcher: (conversation: LiveConversation) => void): void
+  /** Fires when an adapter begins to wait for notices, having not been `listening`. */
+  onListen(watcher: (conversation: LiveConversation) => void): void
   notify(id: string, notice: Notice): void
 }
 
