@@ -2,7 +2,7 @@ import { messageOf } from '../core/text.ts'
 import type { Feature, Runtime } from '../runtime/feature.ts'
 import { CrewError } from './errors.ts'
 import { createCalls } from './machine/calls.ts'
-import { CREW, occupantOf, registerHandlers } from './machine/handlers.ts'
+import { occupantOf, registerHandlers } from './machine/handlers.ts'
 import { Machine } from './machine/machine.ts'
 import { NO_CREW, statusOf } from './machine/status.ts'
 
@@ -40,6 +40,10 @@ export function createCrew(runtime: Runtime): Feature {
     const occupant = occupantOf(conversation)
     if (isEnabled() && !machineOf().roster.hasEnded(occupant)) machineOf().roster.enter(occupant)
   })
+  conversations.onListen(({ id }) => {
+    const seat = machine?.roster.get(id)
+    if (seat) void machine?.crew?.attend(seat)
+  })
   conversations.onClose(({ id, pid }) => {
     // A long silence is no end while the host's process lives: a hook's watcher may still wake the window.
     if (pid === undefined) machine?.roster.leave(id)
@@ -47,7 +51,7 @@ export function createCrew(runtime: Runtime): Feature {
   })
 
   return {
-    name: CREW,
+    name: 'crew',
     isOn: () => runtime.settings.for().config.crew.enabled,
     calls: createCalls(machineOf),
     // The windows of the last daemon count from the first snapshot on.

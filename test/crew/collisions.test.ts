@@ -16,11 +16,10 @@ async function pair() {
 
 const write = (window, file_path) => window.before('Write', { file_path, content: 'x' })
 
-/** What the crew itself said of a call, which the guard's own objection could hide. */
-async function objection(s, decision) {
-  const { id } = await decision
-  const { explanation } = await s.json('why', id)
-  return explanation.opinions.find(({ source }) => source === 'crew')?.reason
+/** The crew's part of an ask. The guard may have an objection of its own. */
+async function objection(decision) {
+  const { verdict, line } = await decision
+  return verdict === 'ask' ? line.split('Crew: ')[1] : undefined
 }
 
 test('a change to a locked path asks, naming the holder, however the path is reached', async () => {
@@ -31,7 +30,7 @@ test('a change to a locked path asks, naming the holder, however the path is rea
   expect(await write(two, join(s.project, 'src/app.ts'))).toMatchObject(asks)
   expect(await write(two, join(s.project, 'link/app.ts'))).toMatchObject(asks)
   expect(await two.command('echo x > src/app.ts')).toMatchObject(asks)
-  expect(await objection(s, two.command('rm -r src'))).toContain('is locked by')
+  expect(await objection(two.command('rm -r src'))).toContain('is locked by')
   expect((await write(two, join(s.project, 'src/other.ts'))).verdict).not.toBe('ask')
   expect((await write(one, join(s.project, 'src/app.ts'))).verdict).not.toBe('ask')
   await one.tool('release_lock', { path: join(s.project, 'link/app.ts') })
@@ -72,7 +71,7 @@ test('a person’s lock stops a lone window, also after the daemon has been rest
 })
 
 test('git may not sweep away another window’s unsaved edits', async () => {
-  const { s, one, two } = await pair()
+  const { one, two } = await pair()
   await one.edit('src/app.ts')
   await two.edit('src/other.ts')
   const sweeping = [
@@ -93,26 +92,26 @@ test('git may not sweep away another window’s unsaved edits', async () => {
     'git clean -fd',
   ]
   for (const command of sweeping) {
-    expect(await objection(s, two.command(command)), command).toContain(
+    expect(await objection(two.command(command)), command).toContain(
       `the unsaved edits of ${one.address} in 1 file (src/app.ts)`,
     )
   }
-  for (const command of harmless) expect(await objection(s, two.command(command)), command).toBeUndefined()
+  for (const command of harmless) expect(await objection(two.command(command)), command).toBeUndefined()
   expect(await two.command('git stash')).toMatchObject({ verdict: 'ask' })
 })
 
 test('a new file is in danger only from what takes untracked files', async () => {
-  const { s, one, two } = await pair()
+  const { one, two } = await pair()
   await one.edit('new folder/é.ts')
   for (const command of ['git clean -fd', 'git stash -u'])
-    expect(await objection(s, two.command(command))).toContain('new folder/é.ts')
+    expect(await objection(two.command(command))).toContain('new folder/é.ts')
   for (const command of ['git clean -nd', 'git stash', 'git reset --hard'])
-    expect(await objection(s, two.command(command))).toBeUndefined()
+    expect(await objection(two.command(command))).toBeUndefined()
 })
 
 test('edits stop counting once they are committed or their window is gone, and never in another work tree', async () => {
   const { s, one, two } = await pair()
-  const stash = async (window = two) => objection(s, window.command('git stash'))
+  const stash = async (window = two) => objection(window.command('git stash'))
   await one.edit('src/app.ts')
   s.git('worktree', 'add', '-q', join(s.project, 'tree'), 'feature')
   const apart = await CrewWindow.open(s, { root: join(s.project, 'tree') })

@@ -6,10 +6,10 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { TOOLS } from '../../src/crew/tools/catalog.ts'
 import { CrewWindow, connectMcp, serveTeams } from '../support/crew-windows.ts'
 import { scratch } from '../support/fixtures.ts'
-import { noPostgres, startPostgres } from '../support/postgres.ts'
+import { noPostgres, type Postgres, startPostgres } from '../support/postgres.ts'
 
 describe.skipIf(noPostgres)('a team', () => {
-  let postgres
+  let postgres: Postgres
   beforeAll(async () => {
     postgres = await startPostgres()
   })

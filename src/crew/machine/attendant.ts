@@ -1,5 +1,5 @@
 import type { Runtime } from '../../runtime/feature.ts'
-import { dueWake, greeting, statesOf } from '../attending.ts'
+import { dueWake, type Greeting, greeting, statesOf } from '../attending.ts'
 import type { WindowState } from '../bus/following.ts'
 import { isRefusal } from '../errors.ts'
 import { MINUTE, SECOND } from '../limits.ts'
@@ -59,16 +59,9 @@ export class Attendant {
     return result
   }
 
-  async greet(signal: AbortSignal): Promise<string | undefined> {
+  async greeting(signal: AbortSignal): Promise<Greeting> {
     await this.ready()
-    const { text, confirm } = await greeting(this.#client, signal)
-    signal.throwIfAborted()
-    const greeted = (): void => {
-      this.#seat.isGreeted = true
-      this.nudge()
-    }
-    confirm().then(greeted, greeted)
-    return text
+    return greeting(this.#client, signal)
   }
 
   /** The text that holds a turn for the oldest question which has held none. It waits for nothing. */

@@ -5,7 +5,7 @@ import type { Machine } from './machine.ts'
 import { within } from './pacing.ts'
 import type { Occupant, Seat } from './seat.ts'
 
-export const CREW = 'crew'
+const CREW = 'Crew'
 
 /** How long a conversation's start may wait for its opening context. */
 const LOCAL_OPENING_MS = 3000
@@ -77,11 +77,18 @@ async function greet(
   seat: Seat,
   { signal }: HookContext<'SessionStart'>,
 ): Promise<HookResult | undefined> {
-  // Without a signal the host is not waiting, and would never see the text.
-  if (!signal || !machine.isWanted || machine.crew?.problem) return undefined
   machine.roster.closeTheGone()
+  // Without a signal the host is not waiting, and would never see the text.
+  const isOfUse = signal !== undefined && machine.isWanted && !machine.crew?.problem
   const patience = machine.membership ? TEAM_OPENING_MS : LOCAL_OPENING_MS
-  return { context: await within(patience, async (late) => (await machine.muster()).attendantOf(seat).greet(late)) }
+  const opening = isOfUse
+    ? await within(patience, async (late) => (await machine.muster()).attendantOf(seat).greeting(late))
+    : undefined
+  void Promise.allSettled([opening?.confirm()]).then(() => {
+    seat.isGreeted = true
+    machine.crew?.attendantOf(seat).nudge()
+  })
+  return { context: opening?.text }
 }
 
 function noteTurn(machine: Machine, seat: Seat, state: 'working' | 'idle', typed?: boolean): undefined {
