@@ -1,6 +1,8 @@
 /** The few things that the two stores spell differently. */
 export interface Spelling {
   serial: string
+  /** Follows a table whose small rows are best kept in its primary key. */
+  compact: string
   /** Makes the words of some columns searchable. */
   searchable(table: Searchable): string
 }
@@ -9,7 +11,7 @@ export const SEARCHED_COLUMNS = { messages: ['body'], notes: ['key', 'value'] } 
 export type Searchable = keyof typeof SEARCHED_COLUMNS
 
 /** Long text comes last in a row, so that SQLite reads the rest without it. */
-export function migrations({ serial, searchable }: Spelling): string[] {
+export function migrations({ serial, compact, searchable }: Spelling): string[] {
   return [
     `CREATE TABLE teams (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, last_id BIGINT NOT NULL);
      CREATE TABLE agents (id TEXT PRIMARY KEY, team_id TEXT NOT NULL, name TEXT NOT NULL, UNIQUE (team_id, name));
@@ -41,7 +43,7 @@ export function migrations({ serial, searchable }: Spelling): string[] {
      ${searchable('messages')};
      CREATE TABLE marks (
        mailbox TEXT NOT NULL, kind TEXT NOT NULL, message_id BIGINT NOT NULL, PRIMARY KEY (mailbox, kind, message_id)
-     );
+     ) ${compact};
      CREATE TABLE cursors (
        window_id TEXT NOT NULL, channel_id TEXT NOT NULL, message_id BIGINT NOT NULL,
        PRIMARY KEY (window_id, channel_id)
@@ -77,7 +79,7 @@ export function migrations({ serial, searchable }: Spelling): string[] {
      CREATE TABLE receipts (
        window_id TEXT NOT NULL, request_id TEXT NOT NULL, at BIGINT NOT NULL, result TEXT NOT NULL,
        PRIMARY KEY (window_id, request_id)
-     );
+     ) ${compact};
      CREATE INDEX receipts_by_age ON receipts (at)`,
   ]
 }

@@ -27,6 +27,7 @@ function wordsOf(table: Searchable): string {
 
 const SCRIPTS = migrations({
   serial: 'BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY',
+  compact: '',
   searchable: (table) => `CREATE INDEX ${table}_words ON ${table} USING gin (${wordsOf(table)})`,
 })
 

@@ -6,6 +6,8 @@ import { migrations, SEARCHED_COLUMNS, type Searchable } from './migrations.ts'
 import type { Store } from './store.ts'
 
 const KEPT_STATEMENTS = 400
+/** A checkpoint waits for the disk. At SQLite's default there would be one every hundred messages. */
+const CHECKPOINT_PAGES = 5000
 
 function searchable(table: Searchable): string {
   const index = `${table}_words`
@@ -39,8 +41,10 @@ function keepingStatements(database: Database): SqliteDatabase {
 
 /** The store of one user's crew. Only the daemon opens it, so hints never leave the process. */
 export function openSqlite(path: string, onSetAside?: (path: string) => void): Store {
-  const scripts = migrations({ serial: 'INTEGER PRIMARY KEY AUTOINCREMENT', searchable })
-  const database = keepingStatements(openDatabase(path, scripts, onSetAside))
+  const scripts = migrations({ serial: 'INTEGER PRIMARY KEY', compact: 'WITHOUT ROWID', searchable })
+  const file = openDatabase(path, scripts, onSetAside)
+  file.exec(`PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}`)
+  const database = keepingStatements(file)
   const db: Store['db'] = new Kysely({ dialect: new SqliteDialect({ database }) })
   return {
     db,

@@ -116,13 +116,10 @@ async function pruneTasks({ db, now }: Work): Promise<boolean> {
     .limit(BATCH)
   const gone = await db.deleteFrom('tasks').where('serial', 'in', old).returning('serial').execute()
   if (gone.length === 0) return false
+  const serials = gone.map(({ serial }) => serial)
   await db
     .deleteFrom('dependencies')
-    .where(
-      'task',
-      'in',
-      gone.map(({ serial }) => serial),
-    )
+    .where((row) => row('task', 'in', serials).or('needs', 'in', serials))
     .execute()
   return true
 }
