@@ -52,7 +52,7 @@ export function createCrew(runtime: Runtime): Feature {
 
   return {
     name: 'crew',
-    isOn: () => runtime.settings.for().config.crew.enabled,
+    isOn: isEnabled,
     calls: createCalls(machineOf),
     // The windows of the last daemon count from the first snapshot on.
     prepare() {

@@ -106,7 +106,7 @@ export async function takeWake(acting: Acting, { watcher }: Args<'take_wake'>): 
 }
 
 /** 0 when all has been announced. */
-export async function lastUnannounced({ db, me }: Acting): Promise<number> {
+async function lastUnannounced({ db, me }: Acting): Promise<number> {
   const { last } = await db
     .selectFrom('marks')
     .select((row) => row.fn.max<number | null>('message_id').as('last'))

@@ -1,11 +1,13 @@
+import { type RawBuilder, sql } from 'kysely'
 import { digest } from '../credentials.ts'
 import { LIFETIMES, LIMITS, SECOND } from '../limits.ts'
 import type { Args } from '../tools/operations.ts'
-import { lastUnannounced, mayBeWoken } from './attention.ts'
+import { mayBeWoken } from './attention.ts'
 import type { Call } from './call.ts'
 import { type LockView, listLocks } from './locks.ts'
 import { countMarks, marked } from './marks.ts'
 import { type MessageView, previews } from './message-views.ts'
+import type { Mark } from './schema.ts'
 import { isWatched } from './window-facts.ts'
 import { type Acting, crewTopic } from './work.ts'
 
@@ -44,12 +46,24 @@ export async function followWindow(call: Call, args: Args<'follow_window'>): Pro
         .execute(),
     )
   }
-  return follow(call, me.id, args, async (acting) => ({
-    unread: await countMarks(acting, me.id, 'unread'),
-    questions: await previews(marked(acting, 'unheld', FOLLOWED_QUESTIONS)),
-    watcher: (isWatched(acting.me, acting.now) && acting.me.watcher) || undefined,
-    wake_for: acting.me.watcher && mayBeWoken(acting.me, acting.now) ? await lastUnannounced(acting) : 0,
-  }))
+  return follow(call, me.id, args, stateOf)
+}
+
+async function stateOf(acting: Acting): Promise<WindowState> {
+  const { db, me, now } = acting
+  // This runs for each message, so it is one statement, and the plainest to compile.
+  const marks = (kind: Mark): RawBuilder<unknown> => sql`marks where mailbox = ${me.id} and kind = ${kind}`
+  const { rows } = await sql<{ unread: number; unheld: number | null; unannounced: number | null }>`select
+    (select count(*) from (select 1 from ${marks('unread')} limit ${sql.lit(LIMITS.counted)}) as counted) as unread,
+    (select min(message_id) from ${marks('unheld')}) as unheld,
+    (select max(message_id) from ${marks('unannounced')}) as unannounced`.execute(db)
+  const { unread = 0, unheld, unannounced } = rows[0] ?? {}
+  return {
+    unread,
+    questions: unheld ? await previews(marked(acting, 'unheld', FOLLOWED_QUESTIONS)) : [],
+    watcher: (isWatched(me, now) && me.watcher) || undefined,
+    wake_for: me.watcher && mayBeWoken(me, now) ? (unannounced ?? 0) : 0,
+  }
 }
 
 export async function followCrew(call: Call, args: Args<'follow_crew'>): Promise<Followed<CrewState>> {

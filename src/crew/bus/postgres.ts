@@ -10,6 +10,8 @@ import type { Db, Store } from './store.ts'
 const POOL_SIZE = 10
 const PATIENCE_MS = 10 * SECOND
 const RECHECK_MS = 5 * SECOND
+const DEADLOCK = '40P01'
+const ATTEMPTS = 3
 
 export interface PostgresOptions {
   log?(message: string): void
@@ -44,6 +46,16 @@ async function migrate(db: Db): Promise<void> {
   }
 }
 
+async function outlastingDeadlocks<T>(db: Db, run: (db: Db) => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await db.transaction().execute(run)
+    } catch (error) {
+      if ((error as pg.DatabaseError).code !== DEADLOCK || attempt === ATTEMPTS) throw error
+    }
+  }
+}
+
 /** The store of any number of teams, shared by any number of servers. */
 export async function openPostgres(url: string, options: PostgresOptions = {}): Promise<Store> {
   const types = new pg.TypeOverrides()
@@ -74,6 +86,7 @@ export async function openPostgres(url: string, options: PostgresOptions = {}): 
   return {
     db,
     hints,
+    transaction: (run) => outlastingDeadlocks(db, run),
     async publish(transaction, topics) {
       await sql`select pg_notify(${HINT_CHANNEL}, topic) from unnest(${topics}::text[]) as topic`.execute(transaction)
     },

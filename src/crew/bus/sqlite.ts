@@ -1,6 +1,7 @@
 import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement, sql } from 'kysely'
 import { type Database, openDatabase } from '../../store/database.ts'
 import { LIMITS } from '../limits.ts'
+import { sharingCommits } from './group-commit.ts'
 import { Hints } from './hints.ts'
 import { migrations, SEARCHED_COLUMNS, type Searchable } from './migrations.ts'
 import type { Store } from './store.ts'
@@ -49,6 +50,7 @@ export function openSqlite(path: string, onSetAside?: (path: string) => void): S
   return {
     db,
     hints: new Hints(),
+    transaction: sharingCommits(db),
     publish: async () => {},
     skipLocked: (query) => query,
     search(table, words) {

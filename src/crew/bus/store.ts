@@ -9,6 +9,8 @@ export type Db = Kysely<Tables>
 export interface Store {
   db: Db
   hints: Hints
+  /** Resolves once `run` has been committed. It may be run more than once, so it must touch nothing but `db`. */
+  transaction<T>(run: (db: Db) => Promise<T>): Promise<T>
   /** Passes hints to other processes, if and when the transaction commits. */
   publish(transaction: Db, topics: string[]): Promise<void>
   /** Locks the rows that a query picks, and passes over those that others have locked. */

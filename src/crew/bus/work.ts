@@ -4,8 +4,6 @@ import type { Window } from './schema.ts'
 import type { Db, Store } from './store.ts'
 
 const ID_BYTES = 8
-const DEADLOCK = '40P01'
-const ATTEMPTS = 3
 
 /** One transaction, or one look at the store. */
 export interface Work {
@@ -23,20 +21,14 @@ export interface Acting extends Work {
 
 /** Rows are locked in one order: a window, then tasks, then the team. */
 export async function transact<T>(store: Store, clock: () => number, run: (work: Work) => Promise<T>): Promise<T> {
-  for (let attempt = 1; ; attempt++) {
-    const topics = new Set<string>()
-    try {
-      const result = await store.db.transaction().execute(async (db) => {
-        const result = await run({ db, store, now: clock(), hint: (topic) => topics.add(topic) })
-        if (topics.size > 0) await store.publish(db, [...topics])
-        return result
-      })
-      for (const topic of topics) store.hints.send(topic)
-      return result
-    } catch (error) {
-      if ((error as { code?: unknown }).code !== DEADLOCK || attempt === ATTEMPTS) throw error
-    }
-  }
+  const topics = new Set<string>()
+  const result = await store.transaction(async (db) => {
+    const result = await run({ db, store, now: clock(), hint: (topic) => topics.add(topic) })
+    if (topics.size > 0) await store.publish(db, [...topics])
+    return result
+  })
+  for (const topic of topics) store.hints.send(topic)
+  return result
 }
 
 /** Holds the team's row until the transaction ends, and returns an id that no earlier commit exceeds. */
