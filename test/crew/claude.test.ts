@@ -96,6 +96,15 @@ test('a resume keeps the identity; a fork and /clear get new ones', async () => 
   await expect.poll(() => windowsOf(s)).toMatchObject([{ address: whoami(fork, 1).address }])
 })
 
+test('a lone window is still alone after /clear', async () => {
+  const s = scratch()
+  await s.startDaemon()
+  const window = await openClaude(s)
+  for (const prompt of ['Hello.', '/clear', 'Hello again.']) await window.turn(prompt)
+  expect(seen(window.model.requests.at(-1))).not.toContain("Gaffer's crew of")
+  expect((await s.call('status')).features.crew.windows).toEqual([])
+})
+
 test('a wait that the user interrupts swallows no mail', async () => {
   const s = scratch()
   s.configure('[crew]\nwake_from = "nobody"\n')

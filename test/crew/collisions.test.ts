@@ -37,6 +37,13 @@ test('a change to a locked path asks, naming the holder, however the path is rea
   expect((await write(two, join(s.project, 'src/app.ts'))).verdict).not.toBe('ask')
 })
 
+test('a lock’s name counts as a path only when it looks like one', async () => {
+  const { s, one, two } = await pair()
+  for (const name of ['src', 'README.md']) await one.tool('acquire_lock', { name })
+  expect((await write(two, join(s.project, 'README.md'))).verdict).toBe('ask')
+  expect((await write(two, join(s.project, 'src/app.ts'))).verdict).not.toBe('ask')
+})
+
 test('a lock holds in every clone of a repository, and in no other project', async () => {
   const s = scratch()
   s.git('remote', 'add', 'origin', 'https://dev:hunter2@example.com/acme/app.git')

@@ -7,8 +7,13 @@ import { noPostgres, startPostgres } from '../support/postgres.ts'
 import { CLI, ROOT } from '../support/scratch.ts'
 
 const page = (name) => readFileSync(join(ROOT, 'docs', name), 'utf8')
-const commandsOf = (name) => page(name).match(/```sh\n(.*?)```/s)[1].split('\n').filter((line) => line.startsWith('gaffer '))
-const run = (s, commands, env = {}) => s.run('sh', ['-ec', [`gaffer() { node "$CLI" "$@"; }`, ...commands].join('\n')], { env: { CLI, ...env } })
+const commandsOf = (name) =>
+  page(name)
+    .match(/```sh\n(.*?)```/s)[1]
+    .split('\n')
+    .filter((line) => line.startsWith('gaffer '))
+const run = (s, commands, env = {}) =>
+  s.run('sh', ['-ec', [`gaffer() { node "$CLI" "$@"; }`, ...commands].join('\n')], { env: { CLI, ...env } })
 
 test('the crew’s page names every tool, and its example runs', async () => {
   for (const tool of Object.keys(TOOLS)) expect(page('crew.md')).toContain(`\`${tool}\``)

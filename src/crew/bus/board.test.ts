@@ -114,6 +114,7 @@ onBothStores((newTeam) => {
     for (const path of ['src/app', 'src/app/x.ts', 'src', '.', 'lib/../src/app'])
       expect(await gets({ path })).toBe(false)
     expect(await gets({ name: 'db', project: 'site' })).toBe(false)
+    expect(await gets({ name: 'db/replica' })).toBe(true)
     expect(await gets({ path: 'src/apple' })).toBe(true)
     expect(await gets({ path: 'src/app', project: 'site' })).toBe(true)
   })

@@ -46,10 +46,10 @@ export async function followWindow(call: Call, args: Args<'follow_window'>): Pro
         .execute(),
     )
   }
-  return follow(call, me.id, args, stateOf)
+  return follow(call, me.id, args, (acting) => stateOf(acting, args.watcher))
 }
 
-async function stateOf(acting: Acting): Promise<WindowState> {
+async function stateOf(acting: Acting, asker?: string): Promise<WindowState> {
   const { db, me, now } = acting
   // This runs for each message, so it is one statement, and the plainest to compile.
   const marks = (kind: Mark): RawBuilder<unknown> => sql`marks where mailbox = ${me.id} and kind = ${kind}`
@@ -61,7 +61,8 @@ async function stateOf(acting: Acting): Promise<WindowState> {
   return {
     unread,
     questions: unheld ? await previews(marked(acting, 'unheld', FOLLOWED_QUESTIONS)) : [],
-    watcher: (isWatched(me, now) && me.watcher) || undefined,
+    // A watcher that slept past its lease still holds the claim if nobody has taken it.
+    watcher: isWatched(me, now) || me.watcher === asker ? (me.watcher ?? undefined) : undefined,
     wake_for: me.watcher && mayBeWoken(me, now) ? (unannounced ?? 0) : 0,
   }
 }

@@ -29,7 +29,7 @@ export async function acquireLock(
   const { db, me, now } = acting
   const target = targetOf(me, args)
   const locks = await settledLocks(acting, me.team_id)
-  const rival = locks.find((lock) => lock.holder_id !== me.id && (isSame(lock, target) || overlap(lock, target)))
+  const rival = locks.find((lock) => lock.holder_id !== me.id && excludes(lock, target))
   if (rival) return { acquired: false, lock: viewOf(rival) }
 
   const held = locks.find((lock) => isSame(lock, target))
@@ -118,6 +118,10 @@ function targetOf(me: Window, args: Args<'release_lock'>): Target {
 
 function isSame(a: Target, b: Target): boolean {
   return a.path === b.path && (a.project === b.project || (a.kind === 'name' && b.kind === 'name'))
+}
+
+function excludes(a: Target, b: Target): boolean {
+  return a.kind === 'path' && b.kind === 'path' ? overlap(a, b) : isSame(a, b)
 }
 
 function viewOf({ kind, path, project, holder, reason, expires_at }: Lock): LockView {

@@ -6,7 +6,7 @@ import { nodeFacts } from '../../system/facts.ts'
 import { realFolder } from '../../system/files.ts'
 import type { LockView } from '../bus/locks.ts'
 import { MINUTE, SECOND } from '../limits.ts'
-import { overlap } from '../overlap.ts'
+import { overlap, type Place } from '../overlap.ts'
 import { quoted } from '../wording.ts'
 import { placesOf, workTreeOf } from './places.ts'
 import type { Seat } from './seat.ts'
@@ -38,15 +38,17 @@ async function findLocked(changes: string[], { me, locks, cwd }: Scene): Promise
   if (theirs.length === 0) return undefined
   for (const path of changes) {
     const places = await placesOf(path)
-    // A lock on a name counts too where the name is a path of the holder's project.
-    const lock = theirs.find(({ project, path, name }) =>
-      places.some((place) => overlap(place, { project, path: path ?? name ?? '' })),
-    )
+    const lock = theirs.find((lock) => places.some((place) => covers(lock, place)))
     if (!lock) continue
     const why = lock.reason ? ` (${quoted(lock.reason)})` : ''
     return `${relative(cwd, path) || '.'} is locked by ${lock.holder}${why}. Ask it with ask_agent, or work on something else.`
   }
   return undefined
+}
+
+/** A model may give a file as a lock's name. A plain word such as `test` is not taken for the folder. */
+function covers({ project, name = '', path = /[./]/.test(name) ? name : '' }: LockView, place: Place): boolean {
+  return path !== '' && overlap(place, { project, path })
 }
 
 async function findUnsaved(upheaval: Upheaval, { others }: Scene): Promise<string | undefined> {

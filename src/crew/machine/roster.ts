@@ -1,14 +1,18 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { remember } from '../../core/bounded.ts'
 import type { Locations } from '../../core/locations.ts'
 import { CrewError } from '../errors.ts'
-import { isGone, keyOf, readBinding } from './binding.ts'
+import { isGone, readBinding } from './binding.ts'
 import { editsFolder } from './edits.ts'
 import { type Home, type Occupant, Seat } from './seat.ts'
+
+const MAX_ENDED = 100
 
 /** The windows of this machine. A closed one stays until the bus has heard of its end. */
 export class Roster {
   readonly #seats = new Map<string, Seat>()
+  readonly #ended = new Map<string, number | undefined>()
   readonly #locations: Locations
   readonly #onChange: (seat: Seat) => void
   #home: Home
@@ -48,8 +52,7 @@ export class Roster {
 
   /** Whether this very process has ended the conversation, so that a late request of its own reopens nothing. */
   hasEnded({ conversation, pid }: Occupant): boolean {
-    const binding = readBinding(this.#locations, keyOf(conversation))
-    return typeof binding !== 'string' && binding.closed && binding.pid === pid
+    return this.#ended.has(conversation) && this.#ended.get(conversation) === pid
   }
 
   /** A process that has been replaced can't close its successor's window. */
@@ -57,6 +60,7 @@ export class Roster {
     const seat = this.#seats.get(conversation)
     if (!seat?.isOpen || (pid !== undefined && pid !== seat.binding.pid)) return
     seat.save({ closed: true })
+    remember(this.#ended, conversation, seat.binding.pid, MAX_ENDED)
     this.#onChange(seat)
   }
 

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs'
 import type { Locations } from '../../core/locations.ts'
+import { isAlive } from '../../system/processes.ts'
 import { newSecret } from '../credentials.ts'
-import { type Binding, bindingPath, isGone, keyOf, readBinding, writeBinding } from './binding.ts'
+import { type Binding, bindingPath, keyOf, readBinding, writeBinding } from './binding.ts'
 import { Edits } from './edits.ts'
 
 /** Who has a conversation open: its host, heard through hooks, or an MCP proxy. */
@@ -50,7 +51,7 @@ export class Seat {
   }
 
   /** Says whether anything has changed. */
-  occupy({ host, root, pid = this.binding.pid, owner }: Occupant): boolean {
+  occupy({ host, root, pid = this.isOpen ? this.binding.pid : undefined, owner }: Occupant): boolean {
     const { binding } = this
     const changesHands = binding.closed || binding.pid !== pid
     if (!changesHands && binding.root === root && binding.owner === owner) return false
@@ -61,7 +62,7 @@ export class Seat {
   }
 
   get isGone(): boolean {
-    return isGone(this.binding)
+    return this.binding.pid !== undefined && !isAlive(this.binding.pid)
   }
 
   /** Starts over in another crew. */
