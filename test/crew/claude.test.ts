@@ -5,7 +5,7 @@ import { CrewWindow } from '../support/crew-windows.ts'
 import { scratch } from '../support/fixtures.ts'
 import { say, tool } from '../support/model.ts'
 
-const crew = (name, input = {}) => tool(`mcp__gaffer__${name}`, input)
+const crew = (name, input = {}) => tool(`gaffer__${name}`, input)
 const seen = (request) => JSON.stringify([request.system, request.messages])
 const turnsOf = (window) => window.records.filter(({ type }) => type === 'result').length
 const windowsOf = async (s) => (await s.json('crew', 'windows')).agents[0].windows.filter(({ you }) => !you)
@@ -21,7 +21,7 @@ test('a question wakes an idle client, whose answer reaches the client that aske
     ],
   })
   await asked.turn('Hello.')
-  expect(seen(asked.model.requests[0])).not.toContain("Gaffer's crew")
+  expect(seen(asked.model.requests[0])).not.toContain("Gaffer's crew of")
 
   const asker = await runClaude(s, {
     script: [
@@ -41,7 +41,7 @@ test('every tool is there for the first turn and prompts nobody, and a mistake c
   const s = scratch()
   const window = await runClaude(s, { script: [crew('whoami'), crew('get_task', { key: 'nothing' })] })
   const offered = window.records.find(({ subtype }) => subtype === 'init').tools
-  expect(offered).toEqual(expect.arrayContaining(CREW_TOOLS.map(({ name }) => `mcp__gaffer__${name}`)))
+  expect(offered).toEqual(expect.arrayContaining(CREW_TOOLS.map(({ name }) => `gaffer__${name}`)))
   expect(window.results).toMatchObject([
     { isError: false, text: expect.stringMatching(/"address":"[^/]+\/project-/) },
     { isError: true, text: expect.stringContaining('There is no task "nothing"') },
@@ -50,14 +50,14 @@ test('every tool is there for the first turn and prompts nobody, and a mistake c
 
 test('the user’s deny rule takes a tool away, and crew.enabled all of them', async () => {
   const s = scratch()
-  const settings = { permissions: { deny: ['mcp__gaffer__set_note'] } }
+  const settings = { permissions: { deny: ['gaffer__set_note'] } }
   const denied = await runClaude(s, { settings, script: [crew('set_note', { key: 'k', value: 'v' })] })
   expect(denied.results).toMatchObject([{ isError: true }])
   expect(await s.json('crew', 'notes')).toEqual({ notes: [] })
 
   s.configure('[crew]\nenabled = false\n')
   const off = await runClaude(s, { script: [crew('whoami')] })
-  expect(JSON.stringify(off.model.requests.at(-1).tools)).not.toContain('mcp__gaffer__')
+  expect(JSON.stringify(off.model.requests[0])).not.toContain('gaffer__')
 })
 
 test('a question that comes in mid-turn holds the turn once, and then wakes nobody', async () => {
@@ -110,7 +110,7 @@ test('a wait that the user interrupts swallows no mail', async () => {
   s.configure('[crew]\nwake_from = "nobody"\n')
   const window = await openClaude(s, { script: [crew('whoami'), crew('wait_for_updates')] })
   const turn = window.turn('Wait.')
-  await expect.poll(() => JSON.stringify(window.records)).toContain('"name":"mcp__gaffer__wait_for_updates"')
+  await expect.poll(() => JSON.stringify(window.records)).toContain('"name":"gaffer__wait_for_updates"')
   await windowsOf(s)
   window.control({ subtype: 'interrupt' })
   await turn

@@ -124,12 +124,12 @@ test('the finish check holds a turn that ends on a failed build', async () => {
 
 test('a Codex window wakes a Claude Code window, and reads its answer', async () => {
   const s = await installed()
-  const claude = await openClaude(s, { script: [tool('mcp__gaffer__whoami', {})] })
+  const claude = await openClaude(s, { script: [tool('gaffer__whoami', {})] })
   await claude.turn('Who are you?')
   const { address } = JSON.parse(claude.results[0].text)
   const reply = (request) => {
     const [, id] = /question (\d+) from/.exec(JSON.stringify(request.messages))
-    return tool('mcp__gaffer__post_message', { reply_to: Number(id), body: 'Port 8080.' })
+    return tool('gaffer__post_message', { reply_to: Number(id), body: 'Port 8080.' })
   }
   claude.model.steps.push(reply)
   const question = call('ask_agent', { to: address, question: 'Which port?' }, 'mcp__gaffer')

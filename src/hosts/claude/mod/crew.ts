@@ -1,38 +1,41 @@
-import type { EngineInterface, On, ToolCallResult } from 'claude-code'
+import type { On, ToolCallResult, ToolInfo } from 'claude-code'
 import { messageOf } from '../../../core/text.ts'
 import type { Outcome } from '../../../crew/errors.ts'
-import { CREW_TOOLS } from '../../../crew/table.ts'
+import { CREW_TOOLS, type ToolListing } from '../../../crew/table.ts'
 import { type Client, clientOf } from './client.ts'
 import type { Session } from './session.ts'
 import type { Sessions } from './sessions.ts'
 import { Rejected } from './socket.ts'
 
-const PREFIX = 'mcp__gaffer__'
+const PREFIX = 'gaffer__'
 /** The longest wait, and the time that the daemon takes to give up on a team's server. */
 const ANSWER_WITHIN_MS = 80_000
 
-/** Settings arrive later than the first turn may begin, so the tools are offered first and withdrawn if unwanted. */
-export async function offerCrewTools($: EngineInterface, sessions: Sessions): Promise<void> {
-  const offers = await Promise.allSettled(
-    CREW_TOOLS.map(({ readOnly, ...tool }) =>
-      $.tool.register({ ...tool, ...(readOnly && { isReadOnly: true, isConcurrencySafe: true }) }),
-    ),
-  )
-  void sessions.get(clientOf($)).then(async (session) => {
-    if (!(await session.link.ready()) || session.snapshot?.features.includes('crew') !== false) return
-    for (const offer of offers) if (offer.status === 'fulfilled') void offer.value.dispose()
-  })
-}
-
-/** Answers ahead of the permission check, so the tools prompt nobody. A user's deny rule still takes one away. */
 export function serveCrewTools(on: On, sessions: Sessions): void {
-  on('tool.call', { tool: /^mcp__gaffer__/ }, async ($, e, next) => {
+  // `$.tool.register` would add 4 ms to the client's start for each tool. Adding to the list costs nothing.
+  on('tool.list', async ($, e, next) => {
+    const client = clientOf($)
+    const [listed, session] = await Promise.all([next(e), sessions.get(client)])
+    if (!session.snapshot) await session.learnListeners(client)
+    const isListed = listed.value?.some(({ name }) => name.startsWith(PREFIX))
+    if (listed.value === undefined || isListed || session.snapshot?.features.includes('crew') === false) return listed
+    return { value: [...listed.value, ...CREW_TOOLS.map(infoOf)] }
+  })
+
+  // This answers ahead of the permission check, so the tools prompt nobody. A user's deny rule still takes one away.
+  on('tool.call', { tool: /^gaffer__/ }, async ($, e, next) => {
     const { tool, tool_use_id: id, agentId, requestMeta, ...args } = e
     const operation = tool.slice(PREFIX.length)
     if (!CREW_TOOLS.some(({ name }) => name === operation)) return next(e)
     const client = clientOf($)
     return answer(client, await sessions.get(client), { operation, args, id }, next.signal)
   })
+}
+
+function infoOf({ name, readOnly, ...rest }: ToolListing): ToolInfo {
+  const traits = readOnly ? ({ isReadOnly: true, isConcurrencySafe: true } as const) : {}
+  // Deferred, a tool costs the model's context only its name until it is wanted.
+  return { ...rest, ...traits, name: PREFIX + name, mcp: false, isDeferred: true }
 }
 
 /** An interrupt breaks off the request, since a wait that nobody hears would swallow mail. */

@@ -3,7 +3,7 @@ import { type HostEvent, ROLES } from '../../../core/events.ts'
 import type { Payload } from '../../payload.ts'
 import { toEvent } from '../translate.ts'
 import { clientOf } from './client.ts'
-import { offerCrewTools, serveCrewTools } from './crew.ts'
+import { serveCrewTools } from './crew.ts'
 import { combineResults, forward } from './host-events.ts'
 import { routeModels } from './router.ts'
 import { Sessions } from './sessions.ts'
@@ -33,7 +33,6 @@ function followSession(on: On, sessions: Sessions): void {
       $.state.get({ plugin: 'engine', key: 'mode' }),
       $.state.get({ plugin: 'engine', key: 'rules' }),
       $.command.register({ name: 'gaffer', description: "Show Gaffer's recent decisions", immediate: true }),
-      offerCrewTools($, sessions),
       // Gaffer's settings hooks stand aside in this client, if they are installed too.
       $.process.hookEnv().then(
         ({ CLAUDE_PID }) => $.env.set('GAFFER_MOD_PID', CLAUDE_PID),
