@@ -1,6 +1,8 @@
-import { relative, resolve } from 'node:path'
+import { basename, relative, resolve } from 'node:path'
 import { include, remember } from '../core/bounded.ts'
 import { clip } from '../core/text.ts'
+import { isBuildOutput } from '../guard/disposable.ts'
+import type { Judgement } from '../guard/judgement.ts'
 import type { HookContext } from '../hooks/events.ts'
 import { maskSecrets } from '../secrets/mask.ts'
 import { realFolder } from '../system/files.ts'
@@ -9,8 +11,8 @@ import { type Check, checkOf, hasEffect } from './checks.ts'
 const MAX_FILES = 200
 const MAX_CHECKS = 20
 const MAX_COMMAND_LENGTH = 500
-/** Where agents put a check's output, and what tools keep for themselves. */
-const NOT_WORK = /\.(?:log|out|tmp)$|(?:^|\/)(?:\.git|node_modules|__pycache__)(?:\/|$)/
+/** Where agents put a check's output, and the folders that they clear before a build. */
+const NOT_WORK = /\.(?:log|out|tmp)$|(?:^|\/)\.git(?:\/|$)|^(?:dist|build|target|coverage)$/
 const PROSE = /\.(?:md|mdx|txt|rst|adoc)$/i
 
 export interface TurnCheck extends Check {
@@ -54,9 +56,7 @@ export class Turn {
     const parts = judgement?.parts ?? []
     const command = String(tool.input.command)
     const check = checkOf(command, parts, result)
-    const byTasks = parts.filter((part) => hasEffect([part], 'task')).flatMap(({ effects }) => effects)
-    const isOutput = (path: string): boolean => byTasks.some((effect) => 'path' in effect && effect.path === path)
-    this.#change((judgement?.changes ?? []).filter((path) => !isOutput(path)))
+    this.#change(editsOf(command, judgement))
     if (check) {
       const short = clip(maskSecrets(command), MAX_COMMAND_LENGTH)
       remember(this.#checks, short, { ...check, command: short, stale: false }, MAX_CHECKS)
@@ -75,6 +75,14 @@ export class Turn {
   }
 }
 
+/** What a task writes or cleans away is its own affair, unless the agent's line names the file for another program. */
+function editsOf(command: string, { parts = [], changes = [] }: Partial<Judgement> = {}): string[] {
+  if (!hasEffect(parts, 'task')) return changes
+  const byTasks = parts.filter((part) => hasEffect([part], 'task')).flatMap(({ effects }) => effects)
+  const isOutput = (path: string): boolean => byTasks.some((effect) => 'path' in effect && effect.path === path)
+  return changes.filter((path) => command.includes(basename(path)) && !isOutput(path))
+}
+
 export function isWork(file: string): boolean {
-  return file !== '' && !/^\.\.(?:\/|$)/.test(file) && !NOT_WORK.test(file)
+  return file !== '' && !/^\.\.(?:\/|$)/.test(file) && !NOT_WORK.test(file) && !isBuildOutput(file, false)
 }

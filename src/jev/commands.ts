@@ -22,7 +22,7 @@ export async function judgeCommand(
   const command = String(tool.input.command)
   if (command.length > MAX_COMMAND_LENGTH) return skipped('the command is too long')
 
-  const { state, unseen } = exhibitOf({ command, scripts: judgement.scripts, root, cwd }, locations)
+  const { state, unseen } = exhibitOf(command, judgement, { root, cwd, locations, rules: [] })
   const ruling = await judge.ask({
     purpose: 'guard',
     state,

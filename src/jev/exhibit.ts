@@ -1,67 +1,62 @@
-import { isUtf8 } from 'node:buffer'
 import { basename, relative } from 'node:path'
-import { Sources } from '../config/sources.ts'
 import { realPathOf } from '../config/trust.ts'
-import type { Locations } from '../core/locations.ts'
+import type { Judgement, Situation } from '../guard/judgement.ts'
 import { findSecrets } from '../secrets/find.ts'
 import { stripComments } from '../shell/comments.ts'
+import { scriptsOf } from './scripts.ts'
 
 export const MAX_COMMAND_LENGTH = 16_000
-export const MAX_SCRIPT_BYTES = 16 * 1024
-const MAX_SCRIPTS = 3
-
-const SHELL_SCRIPT = /^#!.*\b(?:ba|z|da|k)?sh\b/
-/** In other languages only plain prose goes: with a quote or a bracket in it, the line might be code. */
-const PROSE_COMMENT = /^[ \t]*(?:#|\/\/) [\w ,.:!?-]*\r?\n/gm
-const CREDENTIALS =
-  /(?:^|\/)(?:\.env[^/]*|\.netrc|\.npmrc|credentials[^/]*|secrets?(?:\.[^/]*)?|[^/]*\.(?:env|pem|key))$|\/\.(?:ssh|aws|gnupg|kube)\//
+/** The guard lists no more parts than this. */
+const MAX_PARTS = 100
 const COULD_BE_CODE = /[\s`;|&<>(]/
 
 /** What Jev is shown of a command. */
 export interface Exhibit {
-  state: { command: string; project_folder: string; working_folder: string; scripts?: Record<string, string> }
+  state: {
+    command: string
+    project_folder: string
+    working_folder: string
+    scripts?: Record<string, string>
+    /** The unknown steps of a package script or a make target, which the command itself does not show. */
+    also_runs?: string[]
+  }
   /** What Jev does not get to see, and so can't vouch for. */
   unseen?: string
 }
 
-interface Subject {
-  command: string
-  scripts: readonly string[]
-  root: string
-  cwd: string
-}
-
-export function exhibitOf({ command, scripts, root, cwd }: Subject, locations: Locations): Exhibit {
+export function exhibitOf(command: string, judgement: Judgement, situation: Situation): Exhibit {
+  const { root, cwd, locations } = situation
   const fromHome = (path: string): string => `${path}/`.replace(`${locations.home}/`, '~/').slice(0, -1)
-  const exhibit: Exhibit = {
-    state: { command: stripComments(command), project_folder: fromHome(root), working_folder: fromHome(cwd) },
+  const state: Exhibit['state'] = {
+    command: stripComments(command),
+    project_folder: fromHome(root),
+    working_folder: fromHome(cwd),
   }
-  for (const [index, path] of scripts.entries()) {
-    const text = index < MAX_SCRIPTS ? readScript(path, locations) : undefined
-    if (text === undefined) exhibit.unseen = basename(path)
-    else exhibit.state.scripts = { ...exhibit.state.scripts, [relative(realPathOf(cwd), realPathOf(path))]: text }
+  let unseen = judgement.parts.length >= MAX_PARTS ? 'all of its steps' : undefined
+  for (const { path, text } of scriptsOf(judgement, situation)) {
+    if (text === undefined) unseen = basename(path)
+    else state.scripts = { ...state.scripts, [relative(realPathOf(cwd), path)]: text }
   }
-  const texts = [exhibit.state.command, ...Object.values(exhibit.state.scripts ?? {})]
-  if (texts.some(maskHidesCode)) exhibit.unseen = 'text that was masked as a secret'
-  return exhibit
+
+  const texts = [state.command, ...Object.values(state.scripts ?? {})]
+  const steps = judgement.parts
+    .filter(({ verdict, argv }) => verdict !== 'allow' && !texts.some((text) => holdsInOrder(text, argv)))
+    .map(({ argv }) => argv.map(quoted).join(' '))
+  if (steps.length > 0) state.also_runs = steps
+  if ([...texts, ...steps].some(maskHidesCode)) unseen = 'text that was masked as a secret'
+  return { state, unseen }
 }
 
-function readScript(path: string, locations: Locations): string | undefined {
-  const real = realPathOf(path)
-  if (CREDENTIALS.test(path) || CREDENTIALS.test(real) || real.startsWith(`${realPathOf(locations.config)}/`))
-    return undefined
-  try {
-    const bytes = new Sources().read(real, MAX_SCRIPT_BYTES)
-    if (!bytes || !isUtf8(bytes) || bytes.includes(0)) return undefined
-    const text = bytes.toString()
-    const isShell = text.startsWith('#!')
-      ? SHELL_SCRIPT.test(text) && !/\.(?!(?:ba|z)?sh$)\w+$/.test(real)
-      : /\.(?:ba|z)?sh$/.test(real)
-    return isShell ? stripComments(text) : text.replace(PROSE_COMMENT, '')
-  } catch {
-    return undefined
-  }
+function holdsInOrder(text: string, words: readonly string[]): boolean {
+  let from = 0
+  return words.every((word) => {
+    const at = text.indexOf(word, from)
+    from = at + word.length
+    return at >= 0
+  })
 }
+
+const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word))
 
 /** `TOKEN="$(anything)"` must not be allowed because it looks harmless once masked. */
 function maskHidesCode(text: string): boolean {

@@ -1,5 +1,6 @@
 import { include } from '../core/bounded.ts'
 import type { Judge } from '../core/judge.ts'
+import { COMMAND_TOOLS } from '../guard/tools.ts'
 import { HookPriority } from '../hooks/events.ts'
 import type { Feature, LiveConversation, Runtime } from '../runtime/feature.ts'
 import { Account } from './account.ts'
@@ -37,7 +38,7 @@ export function createJev(runtime: Runtime): Jev {
       return ruling
     },
     PRIORITY,
-    { name: NAME, builtin: 'advises', tools: ['Bash'], traits: ['unknown'] },
+    { name: NAME, builtin: 'advises', tools: COMMAND_TOOLS, traits: ['unknown'] },
   )
   const warming = registry.register('UserPromptSubmit', () => warmth.stir(), PRIORITY, {
     name: NAME,

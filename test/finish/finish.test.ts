@@ -69,6 +69,13 @@ describe('without Jev', () => {
     }
   })
 
+  it('takes what a build clears and writes for no change', async () => {
+    const { s, end } = await running()
+    s.write('package.json', { scripts: { build: 'rm -rf lib && cp README.md site.html && tsc' } })
+    const build = ran('rm -rf dist && npm run build', 'tsc.red.failed', { ok: false })
+    expect((await end([build], 'Done.')).line).toContain('No file changed')
+  })
+
   it("counts a subagent's edits", async () => {
     const window = await (await running()).after([RED])
     const call = { id: 'sub', name: 'Edit', input: { file_path: `${window.conversation.root}/lib.ts` } }
