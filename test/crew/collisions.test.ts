@@ -31,6 +31,7 @@ test('a change to a locked path asks, naming the holder, however the path is rea
   expect(await write(two, join(s.project, 'link/app.ts'))).toMatchObject(asks)
   expect(await two.command('echo x > src/app.ts')).toMatchObject(asks)
   expect(await objection(two.command('rm -r src'))).toContain('is locked by')
+  expect(await objection(two.command('mkdir -p src'))).toBeUndefined()
   expect((await write(two, join(s.project, 'src/other.ts'))).verdict).not.toBe('ask')
   expect((await write(one, join(s.project, 'src/app.ts'))).verdict).not.toBe('ask')
   await one.tool('release_lock', { path: join(s.project, 'link/app.ts') })
@@ -80,6 +81,7 @@ test('a person’s lock stops a lone window, also after the daemon has been rest
 test('git may not sweep away another window’s unsaved edits', async () => {
   const { one, two } = await pair()
   await one.edit('src/app.ts')
+  await one.finish(await one.command('mkdir -p src'))
   await two.edit('src/other.ts')
   const sweeping = [
     'git stash',
@@ -89,9 +91,15 @@ test('git may not sweep away another window’s unsaved edits', async () => {
     'git checkout feature',
     'git checkout -- .',
     'git restore src',
+    'git checkout -b mine',
+    'git -C src stash',
+    'cd src && git checkout feature app.ts',
+    'git rebase --autostash feature',
   ]
   const harmless = [
     'git stash list',
+    'git stash pop',
+    'git checkout feature src/other.ts',
     'git stash push src/other.ts',
     'git reset HEAD',
     'git restore --staged .',

@@ -75,7 +75,9 @@ describe.skipIf(noPostgres)('a team', () => {
     expect(await attempt('http://crew.invalid', '')).toContain('Plain HTTP is refused')
     expect(await attempt(server.url, `${token.slice(0, -4)}0000`)).toContain('The credential is unknown')
     await joinTeam(s, { token })
-    expect(statSync(join(s.locations.config, 'team.json')).mode & 0o777).toBe(0o600)
+    expect(statSync(join(s.locations.config, 'credentials-team.json')).mode & 0o777).toBe(0o600)
+
+    expect((await s.json('check', `cat ${s.locations.config}/credentials-team.json`)).verdict).toBe('ask')
 
     const env = { GAFFER_CREW_TOKEN: (await enlist('bob')).token }
     await s.json('daemon', 'stop')

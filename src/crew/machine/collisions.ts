@@ -1,6 +1,7 @@
-import { dirname, join, relative } from 'node:path'
+import { dirname, relative } from 'node:path'
 import { plural } from '../../core/text.ts'
 import type { Judgement } from '../../guard/judgement.ts'
+import { Repositories, type Unsaved } from '../../guard/repository.ts'
 import type { HookResult } from '../../hooks/events.ts'
 import { nodeFacts } from '../../system/facts.ts'
 import { realFolder } from '../../system/files.ts'
@@ -8,6 +9,7 @@ import type { LockView } from '../bus/locks.ts'
 import { MINUTE, SECOND } from '../limits.ts'
 import { overlap, type Place } from '../overlap.ts'
 import { quoted } from '../wording.ts'
+import { changesOf } from './edits.ts'
 import { placesOf, workTreeOf } from './places.ts'
 import type { Seat } from './seat.ts'
 import { type Upheaval, upheavalsOf } from './upheaval.ts'
@@ -24,8 +26,9 @@ export interface Scene {
 }
 
 /** Whether a call would get in the way of another window. */
-export async function findCollision({ changes, parts }: Judgement, scene: Scene): Promise<HookResult | undefined> {
-  const upheavals = parts.flatMap((part) => upheavalsOf(part, scene.cwd))
+export async function findCollision(judgement: Judgement, scene: Scene): Promise<HookResult | undefined> {
+  const changes = changesOf(judgement)
+  const upheavals = judgement.parts.flatMap((part) => upheavalsOf(part, scene.cwd))
   let reason = await findLocked(changes, scene)
   for (const upheaval of upheavals) reason ??= await findUnsaved(upheaval, scene)
   return reason ? { verdict: 'ask', reason } : { context: await findRecent(changes, scene) }
@@ -57,7 +60,8 @@ async function findUnsaved(upheaval: Upheaval, { others }: Scene): Promise<strin
     [...edits.times.keys()].some((path) => path.startsWith(`${workTree}/`)),
   )
   if (!workTree || neighbours.length === 0) return undefined
-  const unsaved = await unsavedFiles(workTree, upheaval)
+  const found = await unsavedIn(workTree, upheaval.paths?.map(realFolder))
+  const unsaved = found?.filter(({ state }) => upheaval.states.includes(state)).map(({ path }) => path)
   for (const other of neighbours) {
     // If git can't say, whatever that window has changed may be unsaved.
     const files = (unsaved ?? [...other.edits.times.keys()]).filter((file) => hasChanged(other, file, workTree))
@@ -77,22 +81,11 @@ function hasChanged(seat: Seat, path: string, workTree: string): boolean {
   return path.startsWith(`${workTree}/`) && (seat.edits.times.has(path) || hasChanged(seat, dirname(path), workTree))
 }
 
-async function unsavedFiles(workTree: string, upheaval: Omit<Upheaval, 'verb'>): Promise<string[] | undefined> {
-  const { folder, tracked, untracked, pathspecs } = upheaval
-  const status = ['status', '--porcelain', '-z', '--no-renames', `--untracked-files=${untracked ? 'all' : 'no'}`]
-  const output = await nodeFacts.git(folder, [
-    '--no-optional-locks',
-    '-c',
-    'core.fsmonitor=false',
-    ...status,
-    '--',
-    ...pathspecs,
-  ])
-  if (output?.status !== 0) return undefined
-  return output.stdout
-    .split('\0')
-    .filter((entry) => entry && (tracked || entry.startsWith('??')))
-    .map((entry) => join(workTree, entry.slice('XY '.length)))
+/** Asks git in the guard's way, which runs nothing that the repository configures. */
+async function unsavedIn(workTree: string, paths = [workTree]): Promise<Unsaved[] | undefined> {
+  const repositories = new Repositories(nodeFacts, process.platform === 'darwin')
+  const repository = await repositories.holding(workTree)
+  return repository && repositories.unsaved(repository, paths, false)
 }
 
 /** Speaks only when the other window was the last to change the file, so a run of edits is warned once. */
@@ -114,8 +107,6 @@ async function findRecent(changes: string[], { me, others, cwd }: Scene): Promis
 
 /** Once a change has been committed, what makes the file differ next is not that window's doing. */
 async function isSaved(path: string): Promise<boolean> {
-  const folder = workTreeOf(path)
-  if (!folder) return false
-  const files = await unsavedFiles(folder, { folder, tracked: true, untracked: true, pathspecs: [`:(literal)${path}`] })
-  return files?.length === 0
+  const workTree = workTreeOf(path)
+  return workTree !== undefined && (await unsavedIn(workTree, [path]))?.length === 0
 }

@@ -1,7 +1,8 @@
-import { appendFileSync, mkdirSync, rmSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { remember } from '../../core/bounded.ts'
 import type { Locations } from '../../core/locations.ts'
+import type { Judgement } from '../../guard/judgement.ts'
 import { readText } from '../../system/files.ts'
 import { crewFolder } from './binding.ts'
 
@@ -9,6 +10,20 @@ const MAX_PATHS = 5000
 
 /** Holds one file for each open window, so it also tells a new daemon which those are. */
 export const editsFolder = (locations: Locations): string => join(crewFolder(locations), 'edits')
+
+/** The paths whose content a call changes. Making a folder, or unpacking into one, does not change all that is in it. */
+export function changesOf({ changes, parts }: Judgement): string[] {
+  const takesFolders = parts
+    .flatMap(({ effects }) => effects)
+    .some(
+      (effect) => effect.kind === 'delete' || (effect.kind === 'write' && (effect.source || effect.how === 'format')),
+    )
+  return takesFolders ? changes : changes.filter((path) => !isFolder(path))
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(`${path}/`)
+}
 
 /** The paths that one window has changed, and when. They outlive the daemon; the times don't. */
 export class Edits {

@@ -1,6 +1,7 @@
 import type { Conversation } from '../../core/events.ts'
 import { type EventName, type HookContext, HookPriority, type HookResult } from '../../hooks/events.ts'
 import type { HookOptions, HookRegistry } from '../../hooks/registry.ts'
+import { changesOf } from './edits.ts'
 import type { Machine } from './machine.ts'
 import { within } from './pacing.ts'
 import type { Occupant, Seat } from './seat.ts'
@@ -103,7 +104,7 @@ function holdForQuestion(machine: Machine, seat: Seat, { verdict }: HookContext<
 }
 
 function noteEdits(_: Machine, seat: Seat, { judgement }: Pick<HookContext<'PostToolUse'>, 'judgement'>): undefined {
-  seat.edits.add(judgement?.changes ?? [])
+  if (judgement) seat.edits.add(changesOf(judgement))
   return undefined
 }
 

@@ -15,7 +15,7 @@ export interface Membership {
   token: string
 }
 
-export const membershipPath = (locations: Locations): string => join(locations.config, 'team.json')
+export const membershipPath = (locations: Locations): string => join(locations.config, 'credentials-team.json')
 
 /** The MCP endpoint of a server's URL. A token is never sent in the clear to another machine. */
 export function endpointOf(text: string): string {

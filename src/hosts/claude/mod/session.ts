@@ -72,7 +72,12 @@ export class Session {
     await this.link.looked
     if (this.link.isUp) return
     const { config } = this.locations
-    const own = [`${config}/config.toml`, `${config}/team.json`, `${config}/hooks`, `${this.conversation.root}/.gaffer`]
+    const own = [
+      `${config}/config.toml`,
+      `${config}/credentials-team.json`,
+      `${config}/hooks`,
+      `${this.conversation.root}/.gaffer`,
+    ]
     if ((await Promise.all(own.map(client.stat))).some(Boolean)) await this.link.ready()
   }
 
