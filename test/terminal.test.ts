@@ -17,12 +17,10 @@ test.runIf(hasTmux)(
 
     await terminal.type('Commit, then clean up.')
     await terminal.shows(/Guard: .*draft\.md[\s\S]*Do you want to proceed/)
-    console.log(terminal.screen())
     terminal.press('Escape')
     await terminal.shows('1 allowed · 1 asked')
     await terminal.type('/gaffer')
     await terminal.shows(/allow +\w{8} +git commit[\s\S]*ask +\w{8} +git clean -fd/)
-    console.log(terminal.screen())
 
     expect(existsSync(join(home.project, 'draft.md'))).toBe(true)
     await expect.poll(async () => (await home.json('log')).map(({ outcome }) => outcome)).toEqual(['ran', 'refused'])

@@ -46,15 +46,15 @@ export function assemble(locations: Locations, log: Runtime['log']): Service {
   const approvals = new Approvals(locations.state)
   const snapshots = new Snapshots(runtime, features, stirAll)
   const pipeline = new Pipeline({ runtime, windows, snapshots, journal, unwatched: new Unwatched(approvals, log) })
-  let stopped: true | undefined
+  let isStoppedByUser = false
 
   const calls: Record<string, Call> = {
     hello: () => ({ pid: process.pid, version: BUILD.version }),
     events: defineCall(eventsRequest, (request, signal) => pipeline.events(request, signal)),
-    watch: defineCall(watchRequest, async (request, signal) => ({
-      ...(await pipeline.watch(request, signal)),
-      stopped,
-    })),
+    watch: defineCall(watchRequest, async (request, signal) => {
+      const news = await pipeline.watch(request, signal)
+      return isStoppedByUser ? { ...news, stopped: true } : news
+    }),
     status: () => statusOf(runtime, features, journal.problem),
     flush: () => journal.flush(),
   }
@@ -67,7 +67,7 @@ export function assemble(locations: Locations, log: Runtime['log']): Service {
       return windows.all().some(({ listening }) => listening) || features.some((feature) => feature.busy?.())
     },
     async close(byUser) {
-      stopped = byUser || undefined
+      isStoppedByUser = byUser
       stirAll()
       journal.flush()
       await Promise.allSettled(features.map(async (feature) => feature.close?.()))

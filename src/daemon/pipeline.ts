@@ -70,6 +70,8 @@ export class Pipeline {
   /** Answers at once when the adapter's snapshot is out of date, and otherwise when there is news. */
   async watch({ conversation, stamp }: WatchRequest, signal: AbortSignal): Promise<WatchReply> {
     const { windows, snapshots } = this.#parts
+    // A request that follows the conversation's end must not open it again.
+    if (stamp !== undefined && !windows.get(conversation.id)) return { notices: [], stopped: true }
     const window = windows.touch(conversation)
     if ((await snapshots.for(window.root)).stamp === stamp) await windows.listen(window, WATCH_MS, signal)
     if (signal.aborted) {

@@ -76,7 +76,7 @@ export interface WatchRequest {
 export interface WatchReply {
   snapshot?: Snapshot
   notices: Notice[]
-  /** The user stopped the daemon, so it is not to be started again until it is needed. */
+  /** The user stopped the daemon, or the conversation is over. The adapter rests until its next event. */
   stopped?: true
 }
 

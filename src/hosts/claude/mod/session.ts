@@ -26,7 +26,7 @@ export class Session {
   readonly #client: Client
   readonly #outbox = new Outbox()
   #isDeliveryDue = false
-  #isDelivering = false
+  #delivering?: Promise<void>
 
   static async open(client: Client, id: string, canAsk: boolean): Promise<Session> {
     const [env, root] = await Promise.all([client.environment(), client.root()])
@@ -106,7 +106,7 @@ export class Session {
   }
 
   async end(client: Client): Promise<void> {
-    await within(client, FLUSH_WITHIN_MS, this.#drain(client))
+    await within(client, FLUSH_WITHIN_MS, this.#deliver())
     this.link.close()
   }
 
@@ -124,16 +124,17 @@ export class Session {
     }
   }
 
-  async #deliver(): Promise<void> {
-    if (this.#isDelivering) return
-    this.#isDelivering = true
-    await this.#drain(this.#client)
-    this.#isDelivering = false
+  #deliver(): Promise<void> {
+    this.#delivering ??= this.#drain().finally(() => {
+      this.#delivering = undefined
+      if (this.link.isUp) this.#deliverSoon()
+    })
+    return this.#delivering
   }
 
-  async #drain(client: Client): Promise<void> {
+  async #drain(): Promise<void> {
     while (!this.#outbox.isEmpty && (await this.link.ready())) {
-      await this.#send(client, undefined, DELIVER_WITHIN_MS).catch(() => undefined)
+      await this.#send(this.#client, undefined, DELIVER_WITHIN_MS).catch(() => undefined)
     }
   }
 
