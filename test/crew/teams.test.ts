@@ -41,18 +41,28 @@ describe.skipIf(noPostgres)('a team', () => {
   }
 
   test('the official client works against the server until its token is revoked', async () => {
-    const { server, administer, enlist, mcp } = await team()
+    const { administer, enlist, mcp } = await team()
     const [annToken, bobToken] = await Promise.all([enlist('ann'), enlist('bob')])
     const [ann, bob] = [await mcp(annToken), await mcp(bobToken)]
     expect((await ann.client.listTools()).tools.map(({ name }) => name)).toEqual(Object.keys(TOOLS))
     const waiting = bob.tool('wait_for_updates')
     await ann.tool('post_message', { to: 'bob', body: 'Hello' })
     expect((await waiting).messages).toMatchObject([{ from: 'ann/console', body: 'Hello' }])
-    expect((await fetch(new URL('/health', server.url))).status).toBe(200)
 
     await administer('token', 'revoke', annToken.id)
     await expect(ann.tool('whoami')).rejects.toMatchObject({ code: 401 })
     expect((await administer('token', 'list', 'acme')).tokens).toMatchObject([{ revoked: true }, { revoked: false }])
+  })
+
+  test('health follows the database, and SIGTERM ends the server cleanly', async () => {
+    const { server } = await team()
+    const health = async () => (await fetch(new URL('/health', server.url))).status
+    await postgres.crash()
+    const whileDown = await health().finally(postgres.start)
+    expect(whileDown).toBe(503)
+    await expect.poll(health).toBe(200)
+    server.child.kill('SIGTERM')
+    expect(await once(server.child, 'exit')).toEqual([0, null])
   })
 
   test('it refuses a request with no token, over the size, in a batch or over the rate', async () => {
@@ -77,7 +87,7 @@ describe.skipIf(noPostgres)('a team', () => {
     await joinTeam(s, { token })
     expect(statSync(join(s.locations.config, 'credentials-team.json')).mode & 0o777).toBe(0o600)
 
-    expect((await s.json('check', `cat ${s.locations.config}/credentials-team.json`)).verdict).toBe('ask')
+    expect((await s.gaffer(['check', `cat ${s.locations.config}/credentials-team.json`])).stdout).toMatch(/^ask/)
 
     const env = { GAFFER_CREW_TOKEN: (await enlist('bob')).token }
     await s.json('daemon', 'stop')

@@ -1,0 +1,9 @@
+import { expect, test } from 'vitest'
+import { projectName } from './places.ts'
+
+test.each([
+  'https://example.com/Acme/app.git\n',
+  'https://ann:p@ss@example.com/acme/app/',
+  'ssh://git@example.com:2222/acme/app.git',
+  'git@example.com:acme/app.git',
+])('%j is the project example.com/acme/app', (remote) => expect(projectName(remote)).toBe('example.com/acme/app'))
