@@ -1,4 +1,7 @@
 import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
 import { CrewWindow } from './support/crew-windows.ts'
 import { CHROMIUM, launchChromium, startDashboard } from './support/dashboard.ts'
@@ -48,6 +51,18 @@ describe.skipIf(isSkipped)('in Chromium', async () => {
     expect(await brightness()).toBeGreaterThan(200)
     await page.emulateMedia({ colorScheme: 'dark' })
     expect(await brightness()).toBeLessThan(50)
+  })
+
+  test('the file that the browser is started on leads to the page', async () => {
+    const s = scratch()
+    const { url, pid } = await startDashboard(s, [], { env: { PATH: s.project } })
+    const signpost = join(s.locations.state, `dashboard-${pid}.html`)
+    await expect.poll(() => existsSync(signpost)).toBe(true)
+    const page = await browser.newPage()
+    onTestFinished(() => page.close())
+    await page.goto(pathToFileURL(signpost).href, { waitUntil: 'commit' })
+    await page.getByText('No decisions yet').waitFor()
+    expect(page.url()).toBe(url)
   })
 
   test("a daemon's decision appears by itself with its explanation, and the page says when it is closed", async () => {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import { CONFIG_FILE } from '../config/load.ts'
 import { oneLine, plural } from '../core/text.ts'
 import { ownTranscripts } from '../replay/files.ts'
@@ -23,6 +24,8 @@ export async function replay(paths: string[], options: ReplayOptions): Promise<v
   const locations = userLocations()
   const places = paths.length > 0 ? paths : [ownTranscripts(locations.home, process.env)]
 
+  // On a large machine V8 lets garbage grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=50')
   const bar = new ProgressBar(process.stderr)
   const onProgress = bar.show.bind(bar)
   const found = await replayTranscripts(places.filter(existsSync), { locations, limit: options.limit, onProgress })

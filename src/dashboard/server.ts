@@ -60,10 +60,10 @@ export async function startDashboard(locations: Locations, port: number): Promis
     const why = error.code === 'EADDRINUSE' ? 'is in use' : `can't be opened (${error.code})`
     throw new Error(`Port ${port} ${why}. Choose another, or leave --port out.`)
   })
-  const bound = (server.address() as AddressInfo).port
+  const bound = server.address() as AddressInfo
   return {
-    url: `http://${LOOPBACK}:${bound}/${token}/`,
-    port: bound,
+    url: `http://${bound.address}:${bound.port}/${token}/`,
+    port: bound.port,
     close: () => server.close().closeAllConnections(),
   }
 }
