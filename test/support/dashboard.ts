@@ -12,7 +12,7 @@ export const CHROMIUM = (process.env.PATH ?? '')
 
 export function launchChromium() {
   if (!CHROMIUM) throw new Error('There is no `chromium` on PATH.')
-  return chromium.launch({ executablePath: CHROMIUM, args: ['--disable-gpu', '--disable-quic'] })
+  return chromium.launch({ executablePath: CHROMIUM, args: ['--disable-gpu', '--disable-quic', '--disable-lcd-text'] })
 }
 
 /** Starts `gaffer dashboard`, and resolves with what it prints and its process. */

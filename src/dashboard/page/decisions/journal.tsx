@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { useEffect, useState } from 'preact/hooks'
+import { useLayoutEffect, useState } from 'preact/hooks'
 import type { DecisionPage } from '../../api.ts'
 import { count } from '../format.ts'
 import { useLive, useWindow } from '../live.ts'
@@ -18,7 +18,7 @@ export function Journal({ query, refine }: Refinable): VNode | null {
   const newest = page?.decisions[0]
   const chosen = page?.decisions.find(({ id }) => id === chosenId) ?? (isWide ? newest : undefined)
   // What is explained unasked becomes the choice, so that it stays put while new decisions arrive.
-  useEffect(() => choose(chosen?.id), [chosen?.id])
+  useLayoutEffect(() => choose(chosen?.id), [chosen?.id])
 
   if (error) return <Notice text={`The journal can't be read: ${error}`} />
   if (!page) return null
