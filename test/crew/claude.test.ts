@@ -4,6 +4,7 @@ import { openClaude, runClaude } from '../support/claude.ts'
 import { CrewWindow } from '../support/crew-windows.ts'
 import { scratch } from '../support/fixtures.ts'
 import { say, tool } from '../support/model.ts'
+import { hasTmux, openTerminal } from '../support/terminal.ts'
 
 const crew = (name, input = {}) => tool(`gaffer__${name}`, input)
 const seen = (request) => JSON.stringify([request.system, request.messages])
@@ -36,6 +37,23 @@ test('a question wakes an idle client, whose answer reaches the client that aske
   await expect.poll(() => windowsOf(s)).toMatchObject([{ state: 'idle', wake: { by: 'mod', left_this_hour: 9 } }])
   expect(asked.model.requests).toHaveLength(3)
 })
+
+test.skipIf(!hasTmux)(
+  'in the terminal, a window that nobody has typed in is woken, loads a tool and answers',
+  async () => {
+    const s = scratch()
+    const answer = (request) =>
+      crew('post_message', { reply_to: Number(seen(request).match(/question (\d+) from/)[1]), body: 'Here.' })
+    const terminal = await openTerminal(s, {
+      script: [tool('ToolSearch', { query: 'select:gaffer__post_message' }), answer],
+    })
+    await expect.poll(() => windowsOf(s)).toMatchObject([{ wake: { by: 'mod' } }])
+    const [{ address }] = await windowsOf(s)
+    expect(await s.json('crew', 'ask', address, 'Anybody?')).toMatchObject({ answer: { body: 'Here.' } })
+    expect(terminal.model.requests[1].tools).toContainEqual(expect.objectContaining({ name: 'gaffer__post_message' }))
+    await terminal.shows('Done.')
+  },
+)
 
 test('every tool is there for the first turn and prompts nobody, and a mistake comes back as an error', async () => {
   const s = scratch()

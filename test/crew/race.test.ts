@@ -89,7 +89,7 @@ async function race(windows, disasters) {
   expect(await windows[0].tool('list_locks', {})).toEqual({ locks: [] })
 }
 
-test('50 windows race while the daemon is killed, twice', async () => {
+test('50 windows race while the daemon is killed again and again', async () => {
   const s = scratch()
   let pid = await s.startDaemon()
   const opened = await Promise.all(Array.from({ length: WINDOWS }, () => CrewWindow.open(s)))
@@ -101,7 +101,7 @@ test('50 windows race while the daemon is killed, twice', async () => {
     process.kill(pid, 'SIGKILL')
     pid = await s.startDaemon()
   }
-  await race(windows, [killDaemon, killDaemon])
+  await race(windows, Array(5).fill(killDaemon))
 })
 
 test.skipIf(noPostgres)(
