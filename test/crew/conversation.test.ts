@@ -34,6 +34,19 @@ test('a lone window is told nothing, loads no bus, pays no trip for an edit and 
   expect(existsSync(databasePath(s.locations))).toBe(false)
 })
 
+test('a window that follows a dead one is alone', async () => {
+  const s = scratch()
+  await s.startDaemon()
+  const dead = new CrewWindow(s)
+  await dead.start()
+  await dead.kill()
+  const lone = new CrewWindow(s)
+  await lone.watch()
+  await expect.poll(() => checksEdits(lone)).toBe(false)
+  await s.json('daemon', 'stop')
+  expect(existsSync(databasePath(s.locations))).toBe(false)
+})
+
 test('a second window is told who it is, who else is there and what is going on', async () => {
   const s = scratch()
   await s.startDaemon()

@@ -121,7 +121,11 @@ export class Machine {
   #musterSoon(): void {
     if (this.#starting || !this.isWanted) return
     const failed = (error: unknown): void => this.#runtime.log(`The crew can't start: ${messageOf(error)}`)
-    setTimeout(() => this.muster().catch(failed), MUSTER_AFTER_MS)
+    setTimeout(() => {
+      // The other window may be one that died unnoticed.
+      this.roster.closeTheGone()
+      if (this.isWanted) this.muster().catch(failed)
+    }, MUSTER_AFTER_MS)
   }
 
   #readHome(): Home {
