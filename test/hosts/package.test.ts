@@ -83,6 +83,18 @@ test("from a tarball with no scripts it guards the real clients, and a move keep
   expect((await runCodex(s, { script: [exec('git reset --hard')] })).results[0]).toContain('gaffer approve')
 })
 
+test('a global install from a git URL, which npm would leave broken, stops with the way out', async () => {
+  const install = npm(
+    outside,
+    'install',
+    '--global',
+    '--prefix',
+    join(outside, 'broken'),
+    `git+${pathToFileURL(source)}`,
+  )
+  await expect(install).rejects.toThrow('add --install-links')
+})
+
 test('from a git URL it builds itself, and guards the real client', { timeout: SLOW_MS }, async () => {
   const folder = join(outside, 'from git')
   mkdirSync(folder)
