@@ -53,12 +53,13 @@ test.each([
   expect((await doctor(s)).problems).toEqual(saying(pattern))
 })
 
-test('it names a mistake in the config, untrusted hooks, open folders and a damaged login', async () => {
+test('it names a mistake in the config, untrusted and failing hooks, open folders and a damaged login', async () => {
   const s = scratch()
   await s.json('install', 'antigravity')
   s.configure('[daemon]\nidle_seconds = "soon"\n')
   s.write('.gaffer/hooks/theirs.ts', 'export default () => {}\n')
   s.write(join(s.locations.config, 'credentials.json'), '{', 0o600)
+  s.write(join(s.locations.config, 'hooks/broken.ts'), 'export default (\n')
   chmodSync(s.locations.state, 0o755)
   expect((await doctor(s)).problems).toEqual(
     expect.arrayContaining(
@@ -66,6 +67,7 @@ test('it names a mistake in the config, untrusted hooks, open folders and a dama
         /^permissions:.*chmod 700/,
         /^config:.*config.toml:2/,
         /^config:.*hooks is ignored.*gaffer trust/,
+        /broken\.ts/,
         /^jev:.*gaffer login/,
       ),
     ),

@@ -73,6 +73,17 @@ describe.each([[['--no-hooks']], [['--hooks']]])('install %s', (options) => {
   })
 })
 
+test.each(['', 'a = 1', 'a = 1\r\n\r\n# mine\r\n', '\uFEFF[t]\nb = 2 # mine', '[t]\nsince = 2020-01-01\n'])(
+  "Codex's config.toml comes back as it was: %j",
+  async (toml) => {
+    const s = furnished({ '.codex/config.toml': toml })
+    await s.json('install', 'codex')
+    expect(read(s, '.codex/config.toml')).toContain('[mcp_servers.gaffer]')
+    await s.json('uninstall')
+    expect(read(s, '.codex/config.toml')).toBe(toml)
+  },
+)
+
 test('a dry run shows the changes and makes none', async () => {
   const s = furnished()
   const before = picture(s)

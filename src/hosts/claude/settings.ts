@@ -1,8 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { AgentEvent } from '../../core/events.ts'
-import { readText } from '../../system/files.ts'
-import { fields, list, type Payload, parseFields, text } from '../payload.ts'
+import { entriesOf } from '../../system/files.ts'
+import { fields, list, type Payload, text } from '../payload.ts'
+import { readSettingsFile } from '../settings-file.ts'
 
 const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
 
@@ -19,17 +20,11 @@ export function readSettings(home: string, env: NodeJS.ProcessEnv, root: string)
     join(root, '.claude/settings.local.json'),
     join(claudeFolder(home, env), 'remote-settings.json'),
     join(MANAGED_FOLDER, 'managed-settings.json'),
-    ...(existsSync(dropIns) ? readdirSync(dropIns) : [])
-      .filter((name) => name.endsWith('.json'))
-      .map((name) => join(dropIns, name)),
+    ...(existsSync(dropIns) ? entriesOf(dropIns) : [])
+      .filter(({ name }) => name.endsWith('.json'))
+      .map(({ name }) => join(dropIns, name)),
   ]
-  return paths.map((path) => {
-    try {
-      return parseFields((existsSync(path) && readText(path)?.trim()) || '{}')
-    } catch {
-      return undefined
-    }
-  })
+  return paths.map(readSettingsFile)
 }
 
 type Permissions = Pick<AgentEvent<'PreToolUse'>, 'mode' | 'hostRules'>

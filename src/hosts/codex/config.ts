@@ -7,11 +7,10 @@ import { type Plan, UnreadableFile } from '../install/plan.ts'
 import { fields, type Payload } from '../payload.ts'
 
 const WHAT = "the MCP server that takes the hooks' events and has the crew's tools"
-/** Our table or one beneath it, with the empty line before it, up to its last line that is no comment. */
-const OUR_TABLES = new RegExp(
-  String.raw`(?:(?<=\n|^)\r?\n)?^\[mcp_servers\.${SERVER_NAME}[\].].*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[^\s#[].*)*(?:\r?\n)?`,
-  'gm',
-)
+/** Our table or one beneath it, up to its last line that is no comment. */
+const TABLE = String.raw`^\[mcp_servers\.${SERVER_NAME}[\].].*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[^\s#[].*)*`
+/** With the line breaks that came with it: one at the very end of a file, or else an empty line and its own. */
+const OUR_TABLES = new RegExp(String.raw`\r?\n${TABLE}(?![^])|(?:(?<![^\n])\r?\n)?${TABLE}(?:\r?\n)?`, 'gm')
 
 /** Codex's `config.toml`, as a plan will leave it. Only the lines of our own table are ever touched. */
 export class CodexConfig {
@@ -48,8 +47,9 @@ export class CodexConfig {
     const server = { ...this.server, ...wanted }
     if (isDeepStrictEqual(this.server, server)) return
     const rest = this.#text.replace(OUR_TABLES, '')
-    const table = `${stringify({ mcp_servers: { [SERVER_NAME]: server } }).trim()}\n`
-    this.#write(rest + `${rest ? '\n' : ''}${table}`.replaceAll('\n', lineEnding(rest)), server)
+    const table = stringify({ mcp_servers: { [SERVER_NAME]: server } }).trim()
+    const added = rest === '' ? `${table}\n` : `\n${table}${rest.endsWith('\n') ? '\n' : ''}`
+    this.#write(rest + added.replaceAll('\n', lineEnding(rest)), server)
   }
 
   removeServer(): void {
