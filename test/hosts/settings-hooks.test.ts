@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
-import { isAlive } from '../../src/system/processes.ts'
-import { CLAUDE, clientEnv, PLUGIN, runClaude } from '../support/claude.ts'
+import { expect, test } from 'vitest'
+import { PLUGIN, runClaude } from '../support/claude.ts'
 import { scratch } from '../support/fixtures.ts'
-import { bash, startModel, tool } from '../support/model.ts'
+import { bash, tool } from '../support/model.ts'
+import { hasTmux, openTerminal } from '../support/terminal.ts'
 
 /** A project whose `npm test` leaves a mark, with unsaved work in it. */
 async function installed(settings = {}) {
@@ -50,10 +50,9 @@ test('a client started from inside one that has the mod is still guarded', async
   expect(window.results[0].text).toContain('gaffer approve')
 })
 
-test('the watcher wakes an idle window, which has the tools to answer', async () => {
+test.runIf(hasTmux)('the watcher wakes an idle window, which has the tools to answer', async () => {
   const s = await installed({ permissions: { allow: ['mcp__gaffer'] } })
-  const model = await startModel(s, [])
-  await openTerminal(s, model)
+  const { model } = await openTerminal(s, { plugins: [] })
   const windows = async () => (await s.gaffer(['crew', 'windows', '--json'])).stdout
   await expect.poll(windows).toContain('"hook"')
   const [, address] = /"address":"([^"]*project[^"]*)"/.exec(await windows())
@@ -63,21 +62,3 @@ test('the watcher wakes an idle window, which has the tools to answer', async ()
   }
   expect((await s.gaffer(['crew', 'ask', address, 'Who has the red build?'])).stdout).toContain('On it.')
 })
-
-/** The client's terminal interface, idle at its prompt. A headless one starts no watcher. */
-async function openTerminal(s, model) {
-  const env = clientEnv(model)
-  const state = join(s.home, '.claude.json')
-  s.write(state, {
-    ...JSON.parse(readFileSync(state, 'utf8')),
-    hasCompletedOnboarding: true,
-    customApiKeyResponses: { approved: [env.ANTHROPIC_API_KEY.slice(-20)] },
-    projects: { [s.project]: { hasTrustDialogAccepted: true } },
-  })
-  const tmux = (...args) => s.run('tmux', ['-S', '../tmux', ...args], { env, cwd: s.project })
-  const { stdout } = await tmux('new-session', '-d', '-P', '-F', '#{pane_pid}', CLAUDE, '--permission-mode', 'default')
-  s.defer(async () => {
-    await tmux('kill-server')
-    await vi.waitUntil(() => !isAlive(Number(stdout)), { timeout: 10_000 })
-  })
-}

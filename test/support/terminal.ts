@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { readText } from '../../src/system/files.ts'
 import { isAlive } from '../../src/system/processes.ts'
 import { CLAUDE, clientEnv, PLUGIN } from './claude.ts'
 import { startModel } from './model.ts'
@@ -12,7 +13,9 @@ export const hasTmux = Boolean(process.env.CI) || spawnSync('tmux', ['-V']).stat
 export async function openTerminal(scratch, { script, plugins = [PLUGIN], mode = 'default' } = {}) {
   const model = await startModel(scratch, script)
   const env = { ...scratch.env, ...clientEnv(model), LANG: 'C.UTF-8' }
-  scratch.write(join(scratch.home, '.claude.json'), {
+  const state = join(scratch.home, '.claude.json')
+  scratch.write(state, {
+    ...JSON.parse(readText(state) ?? '{}'),
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [env.ANTHROPIC_API_KEY.slice(-20)], rejected: [] },
     projects: { [scratch.project]: { hasTrustDialogAccepted: true } },
