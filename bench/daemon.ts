@@ -1,6 +1,6 @@
 // The daemon from cold, idle and under load, and the commands that read its journal. It needs Linux. No command is run.
 //
-//   npx jiti bench/daemon.ts [--windows N] [--seconds N] [--idle-seconds N]
+//   npx jiti bench/daemon.ts [--windows N] [--seconds N] [--idle-seconds N] [--only PATTERN]
 import { spawnSync } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
@@ -15,8 +15,10 @@ import { median, percentile, printTable, time } from './support/figures.ts'
 import { cpuMs, memoryMb } from './support/footprint.ts'
 import { socketClient } from './support/socket-client.ts'
 
-const count = (usual) => ({ type: 'string', default: String(usual) })
-const { values } = parseArgs({ options: { windows: count(100), seconds: count(15), 'idle-seconds': count(30) } })
+const option = (usual) => ({ type: 'string', default: String(usual) })
+const { values } = parseArgs({
+  options: { windows: option(100), seconds: option(15), 'idle-seconds': option(30), only: option('') },
+})
 const [windows, seconds, idleSeconds] = [values.windows, values.seconds, values['idle-seconds']].map(Number)
 const ROUNDS = 15
 const STEADY_RATE = 2500
@@ -77,9 +79,9 @@ async function load(scratch, pid, { rate, judgements }) {
         judged: judgements && { stamp, judgement: judgements[pick] },
       }
       const asked = performance.now()
-      const { verdict } = await client.post('events', { conversation, reports, decide })
+      const { verdict, line } = await client.post('events', { conversation, reports, decide })
       latencies.push(performance.now() - asked)
-      if (verdict !== 'allow') throw new Error(`${EVERYDAY[pick]} got ${verdict}`)
+      if (verdict !== 'allow') throw new Error(`${EVERYDAY[pick]} got ${verdict}. ${line}`)
       reports = [{ seq: sent, at: 0, event: { ...base, name: 'PostToolUse', result: { ok: true, output: 'fine' } } }]
     }
     client.close()
@@ -145,7 +147,9 @@ try {
   layProject(scratch)
   jev.logIn(scratch.locations)
   scratch.configure('[router]\nenabled = true\n')
-  for (const measure of [coldStart, idle, underLoad, commands]) await measure(scratch)
+  for (const measure of [coldStart, idle, underLoad, commands]) {
+    if (measure.name.match(values.only)) await measure(scratch)
+  }
 } finally {
   await scratch.remove()
   await jev.close()
