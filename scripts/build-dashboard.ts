@@ -1,5 +1,6 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { build } from 'rolldown'
+import { noteBundled, noteLicences } from './licences.ts'
 
 const SOURCE = 'src/dashboard/page'
 const TARGET = 'dist/dashboard'
@@ -15,12 +16,13 @@ export async function buildDashboard(): Promise<void> {
     input: `${SOURCE}/main.tsx`,
     platform: 'browser',
     tsconfig: `${SOURCE}/tsconfig.json`,
+    plugins: [noteLicences],
     output: { file: `${TARGET}/page.js`, format: 'esm', minify: true },
   })
   writeFileSync(`${TARGET}/page.css`, joined(STYLES.map((name) => `${SOURCE}/styles/${name}.css`)))
   for (const name of ['index.html', 'icon.svg']) copyFileSync(`${SOURCE}/${name}`, `${TARGET}/${name}`)
-  for (const font of FONTS)
+  for (const font of FONTS) {
     copyFileSync(`${fontFolder(font)}/files/${font}-latin-wght-normal.woff2`, `${TARGET}/${font}.woff2`)
-  const bundled = ['node_modules/preact', ...FONTS.map(fontFolder)]
-  writeFileSync(`${TARGET}/licences.txt`, joined(bundled.map((folder) => `${folder}/LICENSE`)))
+    noteBundled(fontFolder(font))
+  }
 }

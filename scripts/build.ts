@@ -3,6 +3,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { basename, join } from 'node:path'
 import { build, type Plugin } from 'rolldown'
 import { buildDashboard } from './build-dashboard.ts'
+import { noteLicences, writeLicences } from './licences.ts'
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string }
 const transform = { define: { __BUILD__: JSON.stringify({ version, at: Date.now() }) } }
@@ -38,7 +39,7 @@ function buildForNode(input: string[][]): Promise<unknown> {
     // Its `main` is a UMD file whose requires a bundler can't follow.
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     transform,
-    plugins: [tablesAsJson],
+    plugins: [tablesAsJson, noteLicences],
     output: { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
   })
 }
@@ -56,8 +57,9 @@ await build({
   input: 'src/hosts/claude/mod/register.ts',
   platform: 'neutral',
   transform,
-  plugins: [tablesAsJson],
+  plugins: [tablesAsJson, noteLicences],
   output: { file: 'plugin/hooks/register.js', format: 'esm', comments: false },
 })
 
 await buildDashboard()
+writeLicences('dist/licences.txt')

@@ -6,7 +6,7 @@ import { isAlive } from '../src/system/processes.ts'
 import { CLAUDE, openClaude, PLUGIN, runClaude } from './support/claude.ts'
 import { scratch } from './support/fixtures.ts'
 import { bash, say, tool } from './support/model.ts'
-import { CLI } from './support/scratch.ts'
+import { CLI, ROOT } from './support/scratch.ts'
 
 // The client prompts for this by itself, and a headless one therefore refuses it.
 const COMMIT = 'git commit --allow-empty -m Second'
@@ -152,6 +152,13 @@ describe('an ask', () => {
     ]
     const window = await runClaude(home, { mode: 'acceptEdits', script })
     expect(window.results.map(({ isError }) => isError)).toEqual([false, false])
+  })
+
+  test("guards Gaffer's own installation", async () => {
+    const home = scratch()
+    // Harmless should the guard fail: there is no such file.
+    const window = await runClaude(home, { settings, script: [bash(`chmod 644 '${ROOT}/dist/absent.cjs'`)] })
+    expect(window.results[0].text).toMatch(/Guard: .*Gaffer/)
   })
 
   test('guards credentials against the Read tool', async () => {

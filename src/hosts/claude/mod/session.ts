@@ -7,7 +7,7 @@ import { Display } from './display.ts'
 import { Link } from './link.ts'
 import { Outbox } from './outbox.ts'
 import { isCurrent, readSnapshot } from './saved-snapshot.ts'
-import { Rejected } from './socket.ts'
+import { installationOf, Rejected } from './socket.ts'
 
 const BATCH_AFTER_MS = 250
 const DELIVER_WITHIN_MS = 5000
@@ -17,6 +17,7 @@ const FLUSH_WITHIN_MS = 200
 export class Session {
   readonly conversation: Conversation
   readonly locations: Locations
+  readonly installation: string
   readonly link: Link
   readonly display: Display
   /** Judged calls whose end has not been seen, and whether the daemon is waiting to hear of it. */
@@ -29,16 +30,22 @@ export class Session {
   #delivering?: Promise<void>
 
   static async open(client: Client, id: string, canAsk: boolean): Promise<Session> {
-    const [env, root] = await Promise.all([client.environment(), client.root()])
+    const [env, root, installation] = await Promise.all([client.environment(), client.root(), installationOf(client)])
     const [home, realRoot] = await Promise.all([client.stat(env.HOME), client.stat(root)])
     const locations = { ...locate(env), home: home?.realPath ?? env.HOME }
-    const session = new Session(client, { id, host: 'claude', root: realRoot?.realPath ?? root, canAsk }, locations)
+    const session = new Session(
+      client,
+      { id, host: 'claude', root: realRoot?.realPath ?? root, canAsk },
+      locations,
+      installation,
+    )
     session.link.start()
     return session
   }
 
-  private constructor(client: Client, conversation: Conversation, locations: Locations) {
+  private constructor(client: Client, conversation: Conversation, locations: Locations, installation: string) {
     this.#client = client
+    this.installation = installation
     this.conversation = conversation
     this.locations = locations
     this.display = new Display(client)

@@ -21,11 +21,17 @@ export async function probe(
   return { pid: Number(pid) || undefined, isPrivate: Boolean(folder) }
 }
 
+/** The package's folder. An installed plugin is a link into it. */
+export async function installationOf(client: Client): Promise<string> {
+  const plugin = (await client.stat(client.pluginRoot))?.realPath ?? client.pluginRoot
+  return plugin.slice(0, plugin.lastIndexOf('/'))
+}
+
 /** Resolves once a daemon answers on a socket in a private folder. */
 export async function startDaemon(client: Client, locations: Locations): Promise<void> {
-  // An installed plugin is a link into its package. The Node that installed it may have been removed since.
-  const [plugin, node] = await Promise.all([client.stat(client.pluginRoot), client.stat(nodeLinkPath(locations))])
-  const cli = `${plugin?.realPath ?? client.pluginRoot}/../dist/gaffer.cjs`
+  // The Node that installed Gaffer may have been removed since.
+  const [installation, node] = await Promise.all([installationOf(client), client.stat(nodeLinkPath(locations))])
+  const cli = `${installation}/dist/gaffer.cjs`
   const { exitCode, stderr } = await client.run([node?.realPath ?? 'node', cli, 'daemon', 'start'], START_WITHIN_MS)
   if (exitCode !== 0) throw new Error(stderr.trim().replace(/^gaffer: /, ''))
 }

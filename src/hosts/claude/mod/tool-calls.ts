@@ -48,7 +48,7 @@ export async function answerCall(
 async function judge(client: Client, session: Session, event: CallEvent): Promise<Judged> {
   const problems = await session.refresh(client)
   const started = performance.now()
-  const { conversation, locations, created, snapshot } = session
+  const { conversation, locations, installation, created, snapshot } = session
   const { cwd, mode, hostRules, directories } = event
   const situation = {
     cwd,
@@ -57,6 +57,7 @@ async function judge(client: Client, session: Session, event: CallEvent): Promis
     directories,
     root: conversation.root,
     locations,
+    installation,
     created,
     rules: snapshot?.rules ?? [],
   }
