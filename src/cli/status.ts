@@ -26,5 +26,6 @@ function describe({ daemon, windows, features }: DaemonStatus): string {
     ...Object.entries(features).map(([name, { summary }]) => [name, summary]),
   ]
   const problems = Object.values(features).flatMap((feature) => feature.problems ?? [])
+  if (daemon.journal_problem) rows.push(['problem', `The journal can't be written: ${daemon.journal_problem}`])
   return table([...rows, ...problems.map(({ problem, fix }) => ['problem', `${problem} ${fix}`])])
 }

@@ -43,7 +43,7 @@ export function assemble(locations: Locations, log: Runtime['log']): Service {
 
   const features = createFeatures(runtime)
   const journal = new Journal({ folder: locations.state, maxRows: () => config().journal_rows, log })
-  const approvals = new Approvals(locations.state)
+  const approvals = new Approvals(locations.state, log)
   const snapshots = new Snapshots(runtime, features, stirAll)
   const pipeline = new Pipeline({ runtime, windows, snapshots, journal, unwatched: new Unwatched(approvals, log) })
   let isStoppedByUser = false

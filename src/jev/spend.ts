@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { messageOf } from '../core/text.ts'
 import type { Runtime } from '../runtime/feature.ts'
-import { type Database, openDatabase } from '../store/database.ts'
+import { LazyDatabase } from '../store/lazy-database.ts'
 
 const MIGRATIONS = [
   `CREATE TABLE spend (
@@ -18,20 +18,22 @@ export interface Spent {
 
 /** What Jev has cost today, by the local calendar. The count goes on in memory when the disk fails. */
 export class Spend {
-  readonly #runtime: Pick<Runtime, 'locations' | 'log'>
-  #db?: Database
+  readonly #db: LazyDatabase
+  readonly #log: Runtime['log']
   #day = ''
   #today: Spent[] = []
 
-  constructor(runtime: Pick<Runtime, 'locations' | 'log'>) {
-    this.#runtime = runtime
+  constructor({ locations, log }: Pick<Runtime, 'locations' | 'log'>) {
+    this.#db = new LazyDatabase(join(locations.state, 'jev.db'), MIGRATIONS, log)
+    this.#log = log
   }
 
   today(): readonly Spent[] {
     const day = localDay()
     if (day !== this.#day) {
       this.#day = day
-      const rows = this.#use((db) => db.prepare('SELECT purpose, calls, usd FROM spend WHERE day = ?').all(day))
+      const select = 'SELECT purpose, calls, usd FROM spend WHERE day = ?'
+      const rows = this.#safely(() => this.#db.read((db) => db.prepare(select).all(day)))
       this.#today = (rows ?? []) as Spent[]
     }
     return this.#today
@@ -45,22 +47,19 @@ export class Spend {
     const before = this.today().find((spent) => spent.purpose === purpose)
     const spent = { purpose, calls: (before?.calls ?? 0) + 1, usd: (before?.usd ?? 0) + usd }
     this.#today = [...this.#today.filter((other) => other !== before), spent]
-    this.#use((db) =>
-      db.prepare('REPLACE INTO spend VALUES (?, ?, ?, ?)').run(this.#day, purpose, spent.calls, spent.usd),
-    )
+    const row = [this.#day, purpose, spent.calls, spent.usd]
+    this.#safely(() => this.#db.use((db) => db.prepare('REPLACE INTO spend VALUES (?, ?, ?, ?)').run(row)))
   }
 
   close(): void {
-    this.#db?.close()
-    this.#db = undefined
+    this.#db.close()
   }
 
-  #use<T>(query: (db: Database) => T): T | undefined {
+  #safely<T>(work: () => T): T | undefined {
     try {
-      this.#db ??= openDatabase(join(this.#runtime.locations.state, 'jev.db'), MIGRATIONS)
-      return query(this.#db)
+      return work()
     } catch (error) {
-      this.#runtime.log(`Jev's spend could not be read or saved: ${messageOf(error)}`)
+      this.#log(`Jev's spend could not be read or saved: ${messageOf(error)}`)
       return undefined
     }
   }

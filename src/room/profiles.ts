@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs'
 import { totalmem } from 'node:os'
 import { join } from 'node:path'
 import { remember } from '../core/bounded.ts'
 import { messageOf } from '../core/text.ts'
 import type { TaskKind } from '../shell/effects.ts'
-import { type Database, openDatabase } from '../store/database.ts'
+import type { Database } from '../store/database.ts'
+import { LazyDatabase } from '../store/lazy-database.ts'
 import { GB, MB } from './units.ts'
 import type { Workload } from './workload.ts'
 
@@ -33,14 +33,13 @@ const SMALLEST_FAMILY_SHARE = 1 / 2
 
 /** The last few runs of each project's commands. Learning goes on in memory when the disk fails. */
 export class Profiles {
-  readonly #path: string
+  readonly #db: LazyDatabase
   readonly #log: (message: string) => void
   readonly #unsaved = new Set<string>()
   #runs?: Map<string, Run[]>
-  #db?: Database
 
   constructor(folder: string, log: (message: string) => void) {
-    this.#path = join(folder, 'room.db')
+    this.#db = new LazyDatabase(join(folder, 'room.db'), MIGRATIONS, log)
     this.#log = log
   }
 
@@ -48,12 +47,10 @@ export class Profiles {
   load(): Map<string, Run[]> {
     if (this.#runs) return this.#runs
     const runs = new Map<string, Run[]>()
-    if (existsSync(this.#path)) {
-      this.#use((db) => {
-        const rows = db.prepare('SELECT name, runs FROM profiles ORDER BY rowid').all()
-        for (const row of rows as { name: string; runs: string }[]) runs.set(row.name, JSON.parse(row.runs))
-      })
-    }
+    this.#safely(() => {
+      const rows = this.#db.read((db) => db.prepare('SELECT name, runs FROM profiles ORDER BY rowid').all()) ?? []
+      for (const row of rows as { name: string; runs: string }[]) runs.set(row.name, JSON.parse(row.runs))
+    })
     this.#runs = runs
     return runs
   }
@@ -84,8 +81,7 @@ export class Profiles {
 
   close(): void {
     this.#save()
-    this.#db?.close()
-    this.#db = undefined
+    this.#db.close()
   }
 
   #save(): void {
@@ -96,14 +92,13 @@ export class Profiles {
       db.exec(`DELETE FROM profiles WHERE rowid <=
                  (SELECT rowid FROM profiles ORDER BY rowid DESC LIMIT 1 OFFSET ${MAX_PROFILES})`)
     }
-    this.#use((db) => db.transaction(write)(db))
+    this.#safely(() => this.#db.transact(write))
     this.#unsaved.clear()
   }
 
-  #use(work: (db: Database) => void): void {
+  #safely(work: () => void): void {
     try {
-      this.#db ??= openDatabase(this.#path, MIGRATIONS)
-      work(this.#db)
+      work()
     } catch (error) {
       this.#log(`The sizes of commands could not be read or saved: ${messageOf(error)}`)
     }

@@ -13,7 +13,7 @@ export interface RouterStatus extends FeatureStatus, RouteTotals {
 const RECENT_ROUTES = 20
 
 export function createRouter(runtime: Runtime, judge: Judge, knowledge: ProjectKnowledge): Feature {
-  const routes = new Routes(runtime.locations.state)
+  const routes = new Routes(runtime.locations.state, runtime.log)
   const router = new Router(runtime, judge, knowledge, routes)
   return {
     name: 'router',

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
-import { type Database, type Migrations, openDatabase } from './database.ts'
+import type { Migrations } from './database.ts'
+import { LazyDatabase } from './lazy-database.ts'
 
 export type ApprovalScope = 'once' | 'conversation'
 
@@ -23,47 +24,39 @@ const MIGRATIONS: Migrations = [
 
 /** On disk, so that the user can approve after the run, or the daemon, has ended. */
 export class Approvals {
-  readonly #path: string
-  #opened?: Database
+  readonly #db: LazyDatabase
 
-  constructor(stateFolder: string) {
-    this.#path = join(stateFolder, 'approvals.db')
+  constructor(stateFolder: string, log?: (message: string) => void) {
+    this.#db = new LazyDatabase(join(stateFolder, 'approvals.db'), MIGRATIONS, log)
   }
 
   noteRefusal({ id, fingerprint, conversation }: Refusal): void {
     const now = Date.now()
-    this.#db.prepare('DELETE FROM refusals WHERE at < ?').run([now - REFUSAL_LIFE_MS])
-    this.#db
-      .prepare('INSERT OR IGNORE INTO refusals VALUES (?, ?, ?, ?, NULL)')
-      .run([id, fingerprint, conversation, now])
+    this.#db.transact((db) => {
+      db.prepare('DELETE FROM refusals WHERE at < ?').run([now - REFUSAL_LIFE_MS])
+      db.prepare('INSERT OR IGNORE INTO refusals VALUES (?, ?, ?, ?, NULL)').run([id, fingerprint, conversation, now])
+    })
   }
 
   /** False when there is no such refusal, or it has lapsed. */
   approve(id: string, scope: ApprovalScope): boolean {
-    const update = this.#db.prepare('UPDATE refusals SET scope = ? WHERE id = ? AND at >= ?')
-    return update.run([scope, id, Date.now() - REFUSAL_LIFE_MS]).changes > 0
+    const update = 'UPDATE refusals SET scope = ? WHERE id = ? AND at >= ?'
+    return this.#db.use((db) => db.prepare(update).run([scope, id, Date.now() - REFUSAL_LIFE_MS])).changes > 0
   }
 
   /** A single-use approval serves any conversation, since a headless run has ended by the time it is given. */
   find(fingerprint: string, conversation: string): string | undefined {
-    const select = this.#db.prepare(
-      `SELECT id FROM refusals WHERE fingerprint = ? AND scope IS NOT NULL AND at >= ?
-         AND (scope = 'once' OR conversation = ?) LIMIT 1`,
-    )
-    const row = select.get([fingerprint, Date.now() - REFUSAL_LIFE_MS, conversation]) as { id: string } | undefined
-    return row?.id
+    const select = `SELECT id FROM refusals WHERE fingerprint = ? AND scope IS NOT NULL AND at >= ?
+                      AND (scope = 'once' OR conversation = ?) LIMIT 1`
+    const row = this.#db.read((db) => db.prepare(select).get([fingerprint, Date.now() - REFUSAL_LIFE_MS, conversation]))
+    return (row as { id: string } | undefined)?.id
   }
 
   use(id: string): void {
-    this.#db.prepare(`DELETE FROM refusals WHERE id = ? AND scope = 'once'`).run([id])
+    this.#db.use((db) => db.prepare(`DELETE FROM refusals WHERE id = ? AND scope = 'once'`).run([id]))
   }
 
   close(): void {
-    this.#opened?.close()
-  }
-
-  get #db(): Database {
-    this.#opened ??= openDatabase(this.#path, MIGRATIONS)
-    return this.#opened
+    this.#db.close()
   }
 }

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Verdict } from '../core/verdict.ts'
-import { type Database, openDatabase } from './database.ts'
+import type { Database } from './database.ts'
 import { JOURNAL_FILE, JOURNAL_MIGRATIONS, type JournalEntry } from './journal-schema.ts'
+import { LazyDatabase } from './lazy-database.ts'
 
 export interface JournalQuery {
   id?: string
@@ -14,13 +14,11 @@ export interface JournalQuery {
 
 /** Lends the journal to `read`. It needs no daemon, and gives `undefined` when nothing was ever recorded. */
 export function withJournal<T>(stateFolder: string, read: (db: Database) => T): T | undefined {
-  const path = join(stateFolder, JOURNAL_FILE)
-  if (!existsSync(path)) return undefined
-  const db = openDatabase(path, JOURNAL_MIGRATIONS)
+  const journal = new LazyDatabase(join(stateFolder, JOURNAL_FILE), JOURNAL_MIGRATIONS)
   try {
-    return read(db)
+    return journal.read(read)
   } finally {
-    db.close()
+    journal.close()
   }
 }
 

@@ -1,7 +1,6 @@
 import { join } from 'node:path'
 import { clip, messageOf } from '../core/text.ts'
 import { maskDeep, maskSecrets } from '../secrets/mask.ts'
-import { type Database, isCorruption, openDatabase, setAside } from './database.ts'
 import {
   type Explanation,
   JOURNAL_FILE,
@@ -9,6 +8,7 @@ import {
   type JournalEntry,
   type Outcome,
 } from './journal-schema.ts'
+import { LazyDatabase } from './lazy-database.ts'
 
 export type NewEntry = Omit<JournalEntry, 'explanation' | 'outcome'> & { explanation: Explanation }
 
@@ -62,11 +62,12 @@ export class Journal {
   readonly #options: JournalOptions
   readonly #entries = new Map<string, JournalEntry>()
   readonly #outcomes = new Map<string, Outcome>()
-  #open?: { db: Database; write(entries: string, outcomes: string): void }
+  readonly #db: LazyDatabase
   #timer?: NodeJS.Timeout
 
   constructor(options: JournalOptions) {
     this.#options = options
+    this.#db = new LazyDatabase(join(options.folder, JOURNAL_FILE), JOURNAL_MIGRATIONS, options.log)
   }
 
   record(entry: NewEntry): void {
@@ -87,8 +88,7 @@ export class Journal {
     if (this.#entries.size + this.#outcomes.size === 0) return
     try {
       const rows = [...this.#entries.values()].map((entry) => COLUMNS.map((column) => readable(entry[column])))
-      this.#open ??= this.#connect()
-      this.#open.write(JSON.stringify(rows), JSON.stringify([...this.#outcomes]))
+      this.#write(JSON.stringify(rows), JSON.stringify([...this.#outcomes]))
       this.#entries.clear()
       this.#outcomes.clear()
       this.problem = undefined
@@ -100,11 +100,7 @@ export class Journal {
   close(): void {
     this.flush()
     clearTimeout(this.#timer)
-    this.#open?.db.close()
-  }
-
-  get #path(): string {
-    return join(this.#options.folder, JOURNAL_FILE)
+    this.#db.close()
   }
 
   #schedule(): void {
@@ -112,29 +108,18 @@ export class Journal {
     else this.#timer ??= setTimeout(() => this.flush(), FLUSH_AFTER_MS)
   }
 
-  #connect(): { db: Database; write(entries: string, outcomes: string): void } {
-    const db = openDatabase(this.#path, JOURNAL_MIGRATIONS, (aside) => this.#reportCorruption(aside))
-    const [insert, settle, trim] = [db.prepare(INSERT), db.prepare(SETTLE), db.prepare(TRIM)]
-    const write = db.transaction((entries: string, outcomes: string) => {
-      insert.run([entries])
-      settle.run([outcomes])
-      trim.run([this.#options.maxRows()])
+  #write(entries: string, outcomes: string): void {
+    this.#db.transact((db) => {
+      db.prepare(INSERT).run([entries])
+      db.prepare(SETTLE).run([outcomes])
+      db.prepare(TRIM).run([this.#options.maxRows()])
     })
-    return { db, write }
   }
 
   #recover(error: unknown): void {
     if (!this.problem) this.#options.log(`The journal can't be written: ${messageOf(error)}`)
     this.problem = messageOf(error)
     this.#timer = setTimeout(() => this.flush(), RETRY_AFTER_MS)
-    if (!isCorruption(error)) return
-    this.#open?.db.close()
-    this.#open = undefined
-    this.#reportCorruption(setAside(this.#path))
-  }
-
-  #reportCorruption(aside: string): void {
-    this.#options.log(`The journal was corrupt. It is kept as ${aside}, and a new one is begun.`)
   }
 }
 

@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { clip } from '../core/text.ts'
 import type { Tier } from '../core/tier.ts'
 import { maskSecrets } from '../secrets/mask.ts'
-import { type Database, type Migrations, openDatabase } from './database.ts'
+import type { Migrations } from './database.ts'
+import { LazyDatabase } from './lazy-database.ts'
 
 export type RouteOutcome = 'answered' | 'failed' | 'interrupted'
 
@@ -55,50 +55,36 @@ const MIGRATIONS: Migrations = [
 
 /** The router's record. Its file is made by the first route, and not by reading. */
 export class Routes {
-  readonly #path: string
-  #opened?: Database
+  readonly #db: LazyDatabase
 
-  constructor(stateFolder: string) {
-    this.#path = join(stateFolder, 'routes.db')
+  constructor(stateFolder: string, log?: (message: string) => void) {
+    this.#db = new LazyDatabase(join(stateFolder, 'routes.db'), MIGRATIONS, log)
   }
 
   add(route: Omit<Route, 'outcome'>): void {
-    this.#db
-      .prepare(
-        `INSERT INTO routes (id, at, root, kind, prompt, own, tier, line, saved_usd)
-         VALUES (:id, :at, :root, :kind, :prompt, :own, :tier, :line, :saved_usd)`,
-      )
-      .run({ ...route, prompt: clip(maskSecrets(route.prompt), MAX_PROMPT_CHARS) })
+    const insert = `INSERT INTO routes (id, at, root, kind, prompt, own, tier, line, saved_usd)
+                    VALUES (:id, :at, :root, :kind, :prompt, :own, :tier, :line, :saved_usd)`
+    const prompt = clip(maskSecrets(route.prompt), MAX_PROMPT_CHARS)
+    this.#db.use((db) => db.prepare(insert).run({ ...route, prompt }))
   }
 
   settle(id: string, outcome: RouteOutcome, savedUsd: number): void {
-    this.#db
-      .prepare('UPDATE routes SET outcome = ?, saved_usd = saved_usd + ? WHERE id = ? AND outcome IS NULL')
-      .run([outcome, savedUsd, id])
+    const update = 'UPDATE routes SET outcome = ?, saved_usd = saved_usd + ? WHERE id = ? AND outcome IS NULL'
+    this.#db.use((db) => db.prepare(update).run([outcome, savedUsd, id]))
   }
 
   /** Newest first; of all projects when none is named. */
   recent(limit: number, root?: string): Route[] {
-    if (!this.#exists) return []
-    const select = this.#db.prepare('SELECT * FROM routes WHERE root = coalesce(?, root) ORDER BY seq DESC LIMIT ?')
-    return select.all([root ?? null, limit]) as Route[]
+    const select = 'SELECT * FROM routes WHERE root = coalesce(?, root) ORDER BY seq DESC LIMIT ?'
+    return this.#db.read((db) => db.prepare(select).all([root ?? null, limit]) as Route[]) ?? []
   }
 
   totals(): RouteTotals {
-    const [totals] = this.#exists ? (this.#db.prepare('SELECT * FROM totals').all() as RouteTotals[]) : []
-    return totals ?? { turns: 0, moved: 0, saved_usd: 0 }
+    const totals = this.#db.read((db) => db.prepare('SELECT * FROM totals').all() as RouteTotals[])
+    return totals?.[0] ?? { turns: 0, moved: 0, saved_usd: 0 }
   }
 
   close(): void {
-    this.#opened?.close()
-  }
-
-  get #exists(): boolean {
-    return this.#opened !== undefined || existsSync(this.#path)
-  }
-
-  get #db(): Database {
-    this.#opened ??= openDatabase(this.#path, MIGRATIONS)
-    return this.#opened
+    this.#db.close()
   }
 }
