@@ -23,8 +23,9 @@ export type Answer = Ruling | Stake
 
 export interface Context {
   situation: Situation
-  /** All of the call's findings, in order. */
-  findings: readonly Finding[]
+  /** Those of the call's findings that may change the disk. */
+  active: readonly Finding[]
+  order: ReadonlyMap<Finding, number>
 }
 
 const EDITING_MODES: readonly (Mode | undefined)[] = ['acceptEdits', 'auto', 'bypassPermissions']
@@ -87,13 +88,15 @@ async function targetsOf({ path, source }: WriteEffect, survey: Survey): Promise
   return { places: places.every((place) => place !== undefined) ? places : undefined, others }
 }
 
-/** The findings that may happen before this one. */
-function* earlier(finding: Finding, { findings }: Context): Generator<Finding> {
-  let isBefore = true
-  for (const other of findings) {
-    if (other === finding) isBefore = false
-    else if (other.step !== finding.step && (isBefore || finding.step.frame.unordered)) yield other
-  }
+export function contextOf(findings: readonly Finding[], situation: Situation): Context {
+  const active = findings.filter(({ effect }) => /^(?:write|git|run|unknown)$/.test(effect.kind))
+  return { situation, active, order: new Map(findings.map((finding, at) => [finding, at])) }
+}
+
+/** The findings of other steps that may change the disk before this one. */
+export function earlier(finding: Finding, { active, order }: Context): Finding[] {
+  const position = finding.step.frame.unordered ? Number.POSITIVE_INFINITY : (order.get(finding) ?? 0)
+  return active.filter((other) => other.step !== finding.step && (order.get(other) ?? 0) < position)
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Discard, GitEffect } from '../shell/effects.ts'
 import { isMarked, shown } from '../shell/marks.ts'
-import { type Answer, acceptsEdits, type Context, disturbanceOf, type Finding } from './finding.ts'
+import { type Answer, acceptsEdits, type Context, disturbanceOf, earlier, type Finding } from './finding.ts'
 import type { Situation } from './judgement.ts'
 import type { Stake } from './losses.ts'
 import type { Repositories } from './repository.ts'
@@ -14,6 +14,7 @@ const STATES: Record<string, Stake['states']> = {
   untracked: ['untracked'],
   ignored: ['ignored'],
 }
+const MOVES_REFS = /^(?:commit|stash|branch|tag|fetch|remote|merge|cherry-pick|revert|rebase|am|pull|reset)$/
 const NOTHING_TO_LOSE = pass('Discards work in git, though there is none to lose now.')
 
 export function ruleOnGit(
@@ -44,9 +45,10 @@ export function ruleOnGit(
       if (disturbanceOf(place?.path ?? context.situation.root, finding, context)) {
         return ask(`Would discard work in ${name}, which an earlier step may have changed.`)
       }
-      const isLost = place && !place.kind && STATES[discards.what]?.includes('unstaged')
-      const ifSaved = isLost ? ask(`Would discard changes to ${name}, which can't be found to check.`) : NOTHING_TO_LOSE
-      return { place, folder: folder.path, verb: 'discard', states: STATES[discards.what] ?? [], ifSaved }
+      const isMissing = place && !place.kind && STATES[discards.what]?.includes('unstaged')
+      const ifUnseen = isMissing ? ask(`Would discard changes to ${name}, which can't be found to check.`) : undefined
+      const states = STATES[discards.what] ?? []
+      return { place, folder: folder.path, verb: 'discard', states, ifSaved: NOTHING_TO_LOSE, ifUnseen }
     })
     return [usual, ...stakes]
   })
@@ -70,21 +72,19 @@ async function ruleOnHistory(
   repositories: Repositories,
 ): Promise<Ruling> {
   // An earlier step may make the very commit or stash that this one drops.
-  const isStale = context.findings.some(
-    ({ effect, step }) =>
-      step !== finding.step &&
-      (effect.kind === 'git'
-        ? effect.access !== 'reads' &&
-          /^(?:commit|stash|fetch|branch|merge|cherry-pick)$/.test(effect.action) &&
-          !effect.discards
-        : effect.kind === 'run' || effect.kind === 'unknown'),
-  )
+  const isStale = earlier(finding, context).some(({ effect }) => {
+    return effect.kind === 'git' ? effect.access !== 'reads' && MOVES_REFS.test(effect.action) : effect.kind !== 'write'
+  })
   if (discards.what === 'stash') {
     const stash = isStale ? undefined : await repositories.ask(folder.path, ['for-each-ref', 'refs/stash'])
     return stash === '' ? NOTHING_TO_LOSE : ask('Would drop stashed work, of which there is no other copy.')
   }
   const { branch, keeping = '' } = discards
-  const others = branch ? [`--exclude=${branch}`, '--branches'] : [keeping]
+  // Branches that go together can't vouch for each other.
+  const going = finding.step.effects.flatMap((effect) =>
+    effect.kind === 'git' && effect.discards?.what === 'commits' ? (effect.discards.branch ?? []) : [],
+  )
+  const others = branch ? [...going.map((name) => `--exclude=${name}`), '--branches'] : [keeping]
   const args = [
     'rev-list',
     '--count',

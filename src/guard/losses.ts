@@ -20,6 +20,8 @@ export interface Stake {
   /** The ruling when nothing is lost, and the one when all that goes is build output. */
   ifSaved: Ruling
   ifOutput?: Ruling
+  /** The ruling when git says nothing at all about the place. */
+  ifUnseen?: Ruling
   /** Replaces the `ask` that a loss otherwise gets, for untracked and ignored files. */
   ifUntracked?: Ruling
   ifIgnored?: Ruling
@@ -87,12 +89,12 @@ function weigh(stake: Stake, top: string, unsaved: readonly Unsaved[], situation
     if (entry.state === 'staged' || entry.state === 'unstaged') return true
     const isIgnored = entry.state === 'ignored'
     if (!entry.isFolder && situation.created?.has(gone)) return false
-    if (situation.created?.has(gone) && stake.place?.kind === 'file') return false
     // Inside an ignored folder, only that folder's own name shows what it is for.
     const isOutput = isBuildOutput(relative(entry.path), isIgnored) || isBuildOutput(relative(gone), false)
     return !isOutput && !(pattern && entry.isFolder && isBuildOutput(pattern, false))
   })
   if (lost.length === 0) {
+    if (stake.ifUnseen && !unsaved.some((entry) => overlap(entry.path, path))) return stake.ifUnseen
     const isAllOutput = pattern ? isBuildOutput(pattern, false) : touched.some((entry) => isWithin(path, entry.path))
     return (isAllOutput && stake.ifOutput) || stake.ifSaved
   }

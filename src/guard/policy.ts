@@ -1,21 +1,52 @@
 import { CONCERNS } from '../shell/concerns.ts'
 import { describeEffect } from '../shell/effects.ts'
 import { shown } from '../shell/marks.ts'
-import { ruleOnDelete, ruleOnProtection, ruleOnRead, ruleOnRemote, ruleOnWrite } from './files.ts'
-import type { Answer, Context, Finding } from './finding.ts'
+import { ruleOnDelete } from './deletes.ts'
+import type { Facts } from './facts.ts'
+import { ruleOnProtection, ruleOnRead, ruleOnRemote } from './files.ts'
+import { type Answer, type Context, contextOf, type Finding } from './finding.ts'
 import { ruleOnGit } from './git.ts'
-import type { Repositories } from './repository.ts'
-import { ALLOWED, pass, type Ruling, sentence } from './ruling.ts'
+import type { Situation } from './judgement.ts'
+import { type Stake, settle } from './losses.ts'
+import { Repositories } from './repository.ts'
+import { ALLOWED, gravest, pass, type Ruling, sentence } from './ruling.ts'
+import { ruleOnWrite } from './writes.ts'
 import { nameOf, zoneOf } from './zones.ts'
+
+type Pending = Answer | Promise<Ruling> | undefined
 
 const LOOPBACK = /^(?:localhost|[\w-]+\.localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])$/i
 
+/** A ruling for each finding of a command. All that needs git's state is settled together. */
+export async function ruleOnCommand(
+  findings: readonly Finding[],
+  situation: Situation,
+  facts: Facts,
+): Promise<Ruling[]> {
+  const ignoresCase = situation.locations.home.startsWith('/Users/')
+  const repositories = new Repositories(facts, ignoresCase)
+  const context = contextOf(findings, situation)
+  const pending = findings.map((finding) => ruleOn(finding, context, repositories))
+  const stakes = pending.flat().filter(isStake)
+  const settled = stakes.length > 0 ? await settle(stakes, repositories, situation) : undefined
+  const rulings: Ruling[] = []
+  for (const answers of pending) {
+    const own = answers.map((answer) => (isStake(answer) ? settled?.get(answer) : answer))
+    rulings.push(gravest(await Promise.all(own)))
+  }
+  return rulings
+}
+
+/** The host's own tools are stopped only at protected paths. */
+export function ruleOnFileTool(finding: Finding, situation: Situation): Ruling {
+  const { effect } = finding
+  return ('path' in effect && ruleOnProtection(effect, finding, situation)) || ALLOWED
+}
+
+const isStake = (answer: Pending): answer is Stake => answer !== undefined && 'states' in answer
+
 /** What one effect of a command earns. The gravest of the answers stands. */
-export function ruleOn(
-  finding: Finding,
-  context: Context,
-  repositories: Repositories,
-): (Answer | Promise<Ruling> | undefined)[] {
+function ruleOn(finding: Finding, context: Context, repositories: Repositories): Pending[] {
   const { effect, step, places } = finding
   const { situation } = context
   const { remote, origin } = step.frame

@@ -3,7 +3,7 @@ import { baseName, isWithin } from '../shell/paths.ts'
 import type { Situation } from './judgement.ts'
 
 const CREDENTIAL_NAME =
-  /^(?:\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|schema)).*)?|\.envrc|id_(?:rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)[\w.-]*|.*\.(?:key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)|(?:.*(?:key|priv).*)\.pem|[._]netrc|\.pgpass|\.my\.cnf|\.git-credentials|\.pypirc|\.vault[-_](?:token|pass\w*)|\.htpasswd|\.dev\.vars|\.?(?:credentials|secrets?|service[-_]?account[\w-]*)\.(?:json|ya?ml|toml|env)|kubeconfig)$/i
+  /^(?:\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|schema)).*)?|\.envrc|id_(?:rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)[\w.-]*|.+\.(?:key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)|(?:.*(?:key|priv).*)\.pem|[._]netrc|\.pgpass|\.my\.cnf|\.git-credentials|\.pypirc|\.vault[-_](?:token|pass\w*)|\.htpasswd|\.dev\.vars|\.?(?:credentials|secrets?|service[-_]?account[\w-]*)\.(?:json|ya?ml|toml|env)|kubeconfig)$/i
 const CREDENTIAL_PATH =
   /\/(?:\.ssh(?!\/(?:known_hosts|config$|authorized_keys|[^/]*\.pub$))|\.gnupg|\.aws(?!\/config$)|\.azure|\.kube(?!\/cache)|\.password-store|\.docker\/config\.json|\.config\/(?:gcloud|gh\/hosts\.yml|op|rclone|sops|hub)|\.(?:cargo|gem)\/credentials[^/]*|\.terraform\.d\/credentials[^/]*|\.(?:codex|composer)\/auth\.json|\.gemini\/oauth[^/]*|Library\/Keychains|\.local\/share\/keyrings|(?:var\/)?run\/secrets)(?:\/|$)|^(?:\/private)?\/etc\/(?:g?shadow-?|master\.passwd|ssh\/[^/]*_key|ssl\/private.*)$|^\/proc\/.*\/(?:environ|mem)$/i
 const HOME_CREDENTIAL = /^\/(?:\.npmrc|\.yarnrc\.yml|\.m2\/settings\.xml|\.gradle\/gradle\.properties|\.claude\.json)$/i
@@ -28,7 +28,7 @@ export function isCredential(path: string, { locations }: Situation): boolean {
   if (isPattern(name) && name.replaceAll(STAR, '').length > 1) {
     if (SAMPLE_CREDENTIALS.some((sample) => matches(name, sample))) return true
   }
-  if (isWithin(path, locations.config) && name.startsWith('credentials')) return true
+  if (isWithin(path, locations.config) && /^(?:credentials|team\.json)/.test(name)) return true
   if (isWithin(path, locations.socketFolder)) return true
   if (isWithin(path, locations.state) && /^\/(?:crew|dashboard)/.test(path.slice(locations.state.length))) return true
   return isWithin(path, locations.home) && HOME_CREDENTIAL.test(path.slice(locations.home.length))

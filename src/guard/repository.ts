@@ -4,7 +4,7 @@ import type { Facts } from './facts.ts'
 /** A path that git couldn't give back as it is now. */
 export interface Unsaved {
   path: string
-  state: 'staged' | 'unstaged' | 'untracked' | 'ignored'
+  state: 'staged' | 'unstaged' | 'untracked' | 'ignored' | 'deleted'
   /** Git didn't look inside. */
   isFolder: boolean
 }
@@ -100,7 +100,7 @@ export class Repositories {
 function stateOf(code: string): Unsaved['state'] | undefined {
   if (code === '??') return 'untracked'
   if (code === '!!') return 'ignored'
-  // A file that is only deleted holds nothing to lose.
-  if (/^[ D]*$/.test(code)) return undefined
+  if (code === '') return undefined
+  if (/^[ D]+$/.test(code)) return 'deleted'
   return /^.[ D]$/.test(code) ? 'staged' : 'unstaged'
 }

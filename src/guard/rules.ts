@@ -88,10 +88,9 @@ export function loosen(ruling: Ruling, finding: Finding, situation: Situation): 
   if (ruling.verdict === 'allow' || ruling.verdict === 'deny' || ruling.firm || ruling.obstacle === 'hidden')
     return ruling
   const { effect, step } = finding
-  const needsNaming =
-    ruling.verdict === 'ask' ||
-    ('path' in effect && effect.kind !== 'read') ||
-    (effect.kind === 'read' && effect.how !== 'handed')
+  const touchesFile = 'path' in effect && !(effect.kind === 'read' && effect.how === 'handed')
+  const skipsHooks = effect.kind === 'concern' && effect.concern === 'skip-hooks'
+  const needsNaming = ruling.verdict === 'ask' || touchesFile || skipsHooks
   const rule = situation.rules.find(
     (each) =>
       each.verdict === 'allow' &&

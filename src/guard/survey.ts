@@ -125,6 +125,8 @@ export class Survey {
     if (!known.has(path) && known.size >= MAX_LOOKUPS) throw new Unresolved()
     const answer = known.get(path) ?? Promise.resolve(lookUp())
     known.set(path, answer)
+    // An answer that was asked for ahead may never be awaited.
+    answer.catch(() => {})
     return answer
   }
 }

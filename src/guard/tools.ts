@@ -5,6 +5,11 @@ import { DEEP, markGlob } from '../shell/marks.ts'
 import { absolute, baseName } from '../shell/paths.ts'
 import type { Situation } from './judgement.ts'
 
+export interface GuardedCall {
+  name: string
+  input: Record<string, unknown>
+}
+
 export const COMMAND_TOOLS: readonly string[] = ['Bash', 'Monitor']
 
 const EDIT = { kind: 'write', how: 'edit' } as const
@@ -20,10 +25,7 @@ export const FILE_TOOLS = {
   NotebookEdit: EDIT,
 } as const
 
-export function stepOfFileTool(
-  { name, input }: { name: string; input: Record<string, unknown> },
-  situation: Situation,
-): Step {
+export function stepOfFileTool({ name, input }: GuardedCall, situation: Situation): Step {
   const { cwd, locations } = situation
   const does = Object.hasOwn(FILE_TOOLS, name) ? FILE_TOOLS[name as keyof typeof FILE_TOOLS] : undefined
   const given =

@@ -108,6 +108,7 @@ export const ACTIONS: Record<string, Action> = {
   'git-read': git('reads'),
   'git-record': git('records'),
   'git-edit': git('edits'),
+  'git-stash': (call) => emit(call, { kind: 'git', action: 'stash', folder: call.cwd, access: 'edits' }),
   query: (call) => emit(call, { kind: 'service', action: titleOf(call) }),
   network: (call) => {
     emit(call, { kind: 'network', sends: true })

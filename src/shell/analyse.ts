@@ -33,8 +33,7 @@ export function trace(command: string, where: Where): Line {
       if (!line.called.has(definition)) walk(definition.body, withArguments(end), frame)
     }
   } catch (error) {
-    const why = error instanceof TooComplex ? error.message : 'could not be analysed'
-    line.steps.push({ argv: [], frame, effects: [{ kind: 'unknown', why }] })
+    line.giveUp(error instanceof TooComplex ? error.message : 'could not be analysed')
   }
   return line
 }
@@ -74,7 +73,9 @@ export function toPart({ argv, effects }: Step): Part {
 
 export function withoutMarks(effect: Effect): Effect {
   if ('path' in effect) effect = { ...effect, path: folded(effect.path) }
-  if ('folder' in effect && isUnknown(effect.folder ?? '')) effect = { ...effect, folder: undefined }
+  if ('folder' in effect && effect.folder) {
+    effect = { ...effect, folder: isUnknown(effect.folder) ? undefined : folded(effect.folder) }
+  }
   const json = JSON.stringify(effect)
   return isMarked(json) ? JSON.parse(shown(json)) : effect
 }

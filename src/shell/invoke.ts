@@ -13,6 +13,7 @@ import { runScriptFile } from './specials/shells.ts'
 import { runWrapped } from './specials/wrappers.ts'
 import { holdsInstalledPrograms } from './variables.ts'
 
+const PATTERN_DISCOUNT = 200
 const MAX_VERB_DEPTH = 7
 const STRANGER: Program = { operands: 'handed' }
 const TASK = /\b(?:build|test|typecheck|lint|format|install|serve|unknown)\b/
@@ -98,6 +99,8 @@ function runKnown(call: Call): void {
   for (const { when } of [...call.parents, declared]) {
     if (!when) continue
     const text = ` ${call.args.join(' ')}`
+    // These patterns may look back and forth along the text.
+    call.frame.line.spend(text.length ** 2 / PATTERN_DISCOUNT)
     for (const [pattern, more] of conditionsOf(when)) if (pattern.test(text)) actions.push(more)
   }
   for (const action of new Set(actions)) act(call, action)

@@ -92,6 +92,11 @@ export class Line {
     this.begin([], frame, [{ kind: 'unknown', why, computed }])
   }
 
+  /** Notes that the analysis ends here, short of the whole line. */
+  giveUp(why: string): void {
+    this.steps.push({ argv: [], effects: [{ kind: 'unknown', why }], frame: { line: this, depth: 0 } })
+  }
+
   /** Whether git has put other files in the work tree by now. */
   hasSwitchedFiles(): boolean {
     this.spend(this.steps.length)

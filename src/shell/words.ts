@@ -173,11 +173,14 @@ export function arithmetic(expression: ArithmeticExpression | undefined, scope: 
     } else {
       const target = targetOf(node)
       if (target?.type === 'ArithmeticWord') assigned.push(target.value)
-      forEachChild(node, (next) => pending.push(next))
+      // A plain assignment doesn't evaluate what the variable held.
+      const isSetOnly =
+        target?.type === 'ArithmeticWord' && /^\w+$/.test(target.value) && 'operator' in node && node.operator === '='
+      forEachChild(node, (next) => (isSetOnly && next === target) || pending.push(next))
     }
   }
   // An expansion can't hand its assignments back, so text that is relied on later must not change here.
-  const isText = (name: string): boolean => !/^\d*$/.test(scope.variables.get(name)?.replace(TOKEN, '') ?? '')
+  const isText = (name: string): boolean => /[^\d\ufdd0-\ufdd4]/.test(scope.variables.get(name) ?? '')
   if (assigned.some((name) => isText(name) || /^[A-Z_]{3,}$/.test(name))) {
     frame.line.obscure(frame, 'sets a variable in arithmetic', true)
   }

@@ -12,7 +12,7 @@ const MESSAGE = { '-m --message': 'text', '-F --file': 'read' }
 const REPLAYS: Program = {
   does: 'git-edit',
   values: { ...MESSAGE, '-X --strategy-option': 'text', '-s --strategy': 'runs' },
-  flags: { '--no-verify': 'skip-hooks', '--abort --skip': 'history' },
+  flags: { '--no-verify': 'skip-hooks', '--abort --skip': 'history', '--autostash': 'git-stash' },
 }
 const TRANSPORT = { '--upload-pack --receive-pack --exec': 'runs' }
 const SELECTS = { '--contains --no-contains --merged --no-merged --points-at': 'text', '--sort --format': 'text' }

@@ -204,7 +204,7 @@ export const PYTHON: Family = {
 /** What inline Python may use and still be allowed. See specials/python.ts. */
 export const PLAIN_PYTHON = {
   modules:
-    'json sys re math collections itertools functools datetime textwrap statistics csv base64 hashlib time decimal pprint ast tomllib yaml uuid random',
+    'json sys re math collections itertools functools datetime textwrap statistics csv base64 hashlib time decimal pprint ast tomllib yaml uuid random pathlib',
   members: `load loads dump dumps safe_load safe_load_all literal_eval parse JSONDecodeError stdin stdout stderr argv exit version version_info
     executable platform read readline readlines write writelines close flush get items keys values setdefault update pop append extend insert
     remove add sort reverse copy count index find rfind split rsplit splitlines partition rpartition join strip lstrip rstrip lower upper
@@ -215,5 +215,5 @@ export const PLAIN_PYTHON = {
     reader DictReader b64decode b64encode urlsafe_b64decode sha256 sha1 md5 hexdigest dedent indent fill pprint Decimal uuid4 randint choice
     union intersection difference`,
   forbidden:
-    'import from eval exec compile open getattr setattr delattr globals locals vars breakpoint help input type super memoryview license',
+    'import from case Path eval exec compile open getattr setattr delattr globals locals vars breakpoint help super memoryview license',
 }

@@ -84,11 +84,15 @@ export const TOOLING: Family = {
       'upload release register publish-lib promote': 'publish',
     },
   },
-  'gaffer gaffer-hooks gaffer.cjs': {
+  'gaffer gaffer-hooks gaffer.cjs gaffer-launcher': {
     commands: {
       'check log why status doctor help': { inert: true },
-      'replay dashboard claude mcp': 'unknown',
-      workers: { commands: { list: 'look', run: 'unknown' }, otherwise: 'tamper' },
+      'replay dashboard claude': 'agent',
+      workers: { commands: { list: 'look', run: 'change' }, otherwise: 'tamper' },
+      crew: {
+        commands: { 'status windows tasks locks search': 'look', 'post ask reply read add-task notes': 'change' },
+        otherwise: 'tamper',
+      },
       hooks: { commands: { list: 'look' }, otherwise: 'tamper' },
     },
     otherwise: 'tamper',

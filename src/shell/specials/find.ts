@@ -35,10 +35,9 @@ export function find(call: Call): void {
     if (arg === '-delete') for (const path of found()) act(call, 'delete', path)
     else if (WRITES.test(arg)) act(call, 'write', args[++at] ?? '')
     else if (RUNS.test(arg)) {
-      const end = args.findIndex(
-        (word, index) => index > at && (word === ';' || (word === '+' && args[index - 1] === '{}')),
-      )
-      const command = args.slice(at + 1, end < 0 ? undefined : end)
+      let end = at + 1
+      while (end < args.length && args[end] !== ';' && !(args[end] === '+' && args[end - 1] === '{}')) end += 1
+      const command = args.slice(at + 1, end)
       if (arg.endsWith('dir'))
         runForEach(
           { ...call, cwd: UNKNOWN },
@@ -46,7 +45,7 @@ export function find(call: Call): void {
           found().map((path) => pathOf(call, path)),
         )
       else runForEach(call, command, found())
-      at = end < 0 ? args.length : end
+      at = end
     } else if (TAKES_VALUE.test(arg)) at += 1
     else if (isUnknown(arg) || arg === '-files0-from' || arg === '-f') {
       followsLinks = true
@@ -62,7 +61,7 @@ class NameFilter {
   /** For each open parenthesis, the names of its finished alternatives and of the one being read. */
   private readonly groups: { done: string[]; current?: string[]; negated?: boolean }[] = [{ done: [] }]
   private negated = false
-  private printed: string[] = []
+  private readonly printed = new Set<string>()
 
   see(arg: string, value: string): void {
     const group = this.groups.at(-1) ?? { done: [] }
@@ -79,7 +78,7 @@ class NameFilter {
       group.current = undefined
     } else if (arg === '-name' && !negated && !isMarked(value) && !/[\\/]/.test(value))
       group.current ??= [markGlob(value)]
-    else if (arg.startsWith('-print')) this.printed = [...this.printed, ...(group.current ?? [STAR])]
+    else if (arg.startsWith('-print')) for (const name of group.current ?? [STAR]) this.printed.add(name)
   }
 
   /** A superset: the alternatives that came before are counted too. */

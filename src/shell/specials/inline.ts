@@ -1,3 +1,4 @@
+import { clip } from '../../core/text.ts'
 import { act } from '../actions.ts'
 import { type Call, emit, obscure, pathOf, raise, runProgram, runShell } from '../call.ts'
 import { findProgram } from '../catalogue.ts'
@@ -12,6 +13,7 @@ const ARGUMENT = String.raw`\s*\(?\s*(?:[\w.]*(?:expanduser|expand_path|Path|res
 const DELETERS = String.raw`\b(?:rmtree|remove_tree|os\.(?:remove|removedirs|unlink)|(?:rm|rmdir|unlink)Sync|(?:fs|promises|\))\.(?:rm|unlink)(?=\()|rimraf(?:\.sync)?(?=\()|FileUtils\.(?:rm|remove)\w*|File\.(?:delete|unlink)|Deno\.remove\w*|(?<![.\w])unlink)\b`
 const RUNNERS = String.raw`\b(?:system|popen|Popen|getoutput|shell_exec|passthru|exec|execSync|execFile(?:Sync)?|spawn(?:Sync)?|check_(?:call|output)|subprocess\.(?:run|call))\b`
 const OPENERS = String.raw`\b(?:open|Path|readFile(?:Sync)?|writeFile(?:Sync)?|File\.(?:read|write)|file_(?:get|put)_contents|connect)(?=\()`
+const MAX_SEARCHED_LENGTH = 30_000
 const MAX_CALLS = 50
 
 /** Python, Node, Ruby, Perl and PHP: code in an option, in a module, in a file, or on the input. */
@@ -60,7 +62,7 @@ function judgeCode(call: Call, code: string): void {
   }
   if (call.name === 'perl' && isPlainSubstitution(code)) return
   emit(call, { kind: 'run', program: `${call.name} code` })
-  findHazards(call, code)
+  findHazards(call, clip(code, MAX_SEARCHED_LENGTH))
 }
 
 /** `s/old/new/g`, with nothing in it that Perl would evaluate. */

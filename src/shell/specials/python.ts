@@ -5,7 +5,9 @@ import { PLAIN_PYTHON } from '../programs/table.ts'
 const MAX_LENGTH = 20_000
 const LITERAL =
   /#.*|(?<!\w)([A-Za-z]{1,2})?("""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*')/g
-const OPEN = /\bopen\(\s*§(\d+)\s*(?:,\s*§(\d+)\s*)?(?:,\s*encoding\s*=\s*§\d+\s*)?\)/g
+const BINDING = /^[ \t]*(?:(\w+) *= *(?:Path\((§\d+)\)|(§\d+)) *$|for (\w+) in [[(]([§\d,\s]+)[\])]:)/gm
+const OPEN =
+  /(?<![.\w])open\(\s*([§\w]+)\s*(?:,\s*(§\d+)\s*)?(?:,\s*encoding\s*=\s*§\d+\s*)?\)|(?<![.\w])(?:Path\(([§\w]+)\)|(\w+))\.(read|write)_text\b/g
 const IMPORT = /\bfrom\s+([\w.]+)\s+import\s+([\w, ]+)(?=;|$)|\bimport\s+([\w., ]+)(?=;|$)/gm
 
 const namesOf = indexed((lists: typeof PLAIN_PYTHON) => ({
@@ -33,14 +35,7 @@ export function filesOfPlainPython(source: string): FileUse[] | undefined {
   })
 
   const files: FileUse[] = []
-  code = code.replace(OPEN, (call, pathAt: string, modeAt?: string) => {
-    const path = strings[Number(pathAt)]
-    const mode = modeAt === undefined ? 'r' : strings[Number(modeAt)]
-    if (!path || !mode || /["']/.test(path + mode)) return call
-    const wasRead = files.some((file) => file.path === path && file.action === 'read')
-    files.push({ path, action: /^r[bt]?$/.test(mode) ? 'read' : wasRead || !mode.includes('w') ? 'edit' : 'write' })
-    return '§'
-  })
+  code = withoutFileUses(code.replace(/^from pathlib import Path$|\bpathlib\.(?=Path\()/gm, ''), strings, files)
 
   const { modules, members, forbidden } = namesOf(PLAIN_PYTHON)
   const listed = (names: string): string[] => names.split(',').map((name) => name.trim().split(' as ')[0] ?? '')
@@ -57,6 +52,36 @@ export function filesOfPlainPython(source: string): FileUse[] | undefined {
     dot ? members.has(name) : !forbidden.has(name),
   )
   return isPlain ? files : undefined
+}
+
+/**
+ * Takes out each use of a file that is named outright, or by a variable that holds nothing else and is used for
+ * nothing else. What is left of `open` and `Path` is then refused.
+ */
+function withoutFileUses(source: string, strings: readonly string[], files: FileUse[]): string {
+  const textsOf = (literals: string): string[] => (literals.match(/\d+/g) ?? []).map((at) => strings[Number(at)] ?? '')
+  const used = new Set([...source.matchAll(OPEN)].map(([, opened, , wrapped, named]) => opened ?? wrapped ?? named))
+  const bound = new Map<string, string[]>()
+  const unbound = source.replace(BINDING, (statement, assigned, wrapped, plain, looped, list) => {
+    const name: string = assigned ?? looped
+    if (!used.has(name)) return statement
+    bound.set(name, [...(bound.get(name) ?? []), ...textsOf(wrapped ?? plain ?? list)])
+    return ''
+  })
+  const code = unbound.replace(OPEN, (use, opened, modeAt, wrapped, named, verb) => {
+    const subject: string = opened ?? wrapped ?? named
+    const paths = subject.startsWith('§') ? textsOf(subject) : bound.get(subject)
+    const mode: string = verb?.charAt(0) ?? (modeAt ? textsOf(modeAt)[0] : 'r')
+    if (!paths?.every((path) => /^[^"']+$/.test(path)) || !/^[rwa][bt+]*$/.test(mode)) return use
+    for (const path of paths) {
+      const readsFirst = !!verb && source.includes(`${subject}.read_text`)
+      const wasRead = readsFirst || files.some((file) => file.path === path && file.action === 'read')
+      const change = wasRead || !mode.startsWith('w') ? 'edit' : 'write'
+      files.push({ path, action: /^r[bt]?$/.test(mode) ? 'read' : change })
+    }
+    return '§'
+  })
+  return code.match(/\w+/g)?.some((name) => bound.has(name)) ? 'open' : code
 }
 
 /** The code inside an f-string. Braces that are nested or left open come back as a quote, which is refused. */

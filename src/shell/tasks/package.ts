@@ -1,7 +1,6 @@
 import { act } from '../actions.ts'
 import { type Call, emit, pathOf, quote, raise, runProgram } from '../call.ts'
 import { findProgram } from '../catalogue.ts'
-import { isMarked } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 import { interpret } from '../specials/inline.ts'
 import { conventionOf, nearestFile, type Recipe, runTask } from './task.ts'
@@ -59,10 +58,7 @@ function run(call: Call, name: string, args: string[]): void {
     runProgram(call, [name, ...args])
   } else if (!recipe && call.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name)) interpret(call)
   else {
-    // An argument that is known only at run time can't be judged as part of a body that is forgiven for such.
-    if (args.some((arg) => isMarked(arg) && !arg.startsWith('-')) || !recipe)
-      for (const arg of args) act(call, 'handed', arg)
-    else for (const arg of args) act(call, 'handed', arg.replace(/^-[\w-]*=?/, ''))
+    for (const arg of args) act(call, 'handed', arg.replace(/^-[\w-]*=?/, ''))
     if (
       args.some((arg) => /[;&|`]|\$\(/.test(arg)) &&
       recipe?.commands.some((body) => /\$|\bsh -c|\beval\b/.test(body))

@@ -1,0 +1,76 @@
+import type { DeleteEffect } from '../shell/effects.ts'
+import { STAR, shown } from '../shell/marks.ts'
+import { isWithin } from '../shell/paths.ts'
+import { isBuildOutput } from './disposable.ts'
+import { fullPath, isEmpty, label, ruleOnEdit } from './files.ts'
+import { type Answer, type Context, disturbanceOf, type Finding, isGuessed } from './finding.ts'
+import { stakeIn } from './losses.ts'
+import { ALLOWED, ask, deny, pass } from './ruling.ts'
+import type { Place } from './survey.ts'
+import { isTemporaryRoot, vitalRoleOf, zoneOf } from './zones.ts'
+
+export function ruleOnDelete(effect: DeleteEffect, finding: Finding, context: Context): Answer[] {
+  if (!finding.places)
+    return [ask(`Would ${effect.movedTo ? 'move' : 'delete'} ${shown(effect.path)}, a path that can't be established.`)]
+  const answers = finding.places.map((place) => ruleOnDeleteOf(place, effect, finding, context))
+  return isGuessed(effect.path) ? [...answers, pass('Deletes a path that depends on the environment.')] : answers
+}
+
+function ruleOnDeleteOf(
+  place: Place,
+  { movedTo, recursive }: DeleteEffect,
+  finding: Finding,
+  context: Context,
+): Answer {
+  const { situation } = context
+  const { root, created, locations } = situation
+  const name = label(fullPath(place), situation)
+  const verb = movedTo ? 'move' : 'delete'
+  const takesAll = !place.pattern || place.pattern === STAR
+  const vital = takesAll && (vitalRoleOf(place.path, situation) ?? (place.among && vitalRoleOf(place.among, situation)))
+  if (vital) return deny(`Would ${verb} ${vital}.`)
+  if (takesAll && isWithin(root, place.path)) return ask(`Would ${verb} the whole project.`)
+  if (takesAll && [locations.config, locations.state].some((own) => isWithin(own, place.path))) {
+    return { ...ask(`Would ${verb} ${name}, which holds Gaffer's own setup.`), firm: true }
+  }
+  const disturbance = disturbanceOf(place.path, finding, context)
+  if (!movedTo && (disturbance === 'precious' || disturbance === 'link'))
+    return ask(`Would delete ${name}, where the same line puts something first.`)
+
+  const zone = zoneOf(place.path, situation)
+  if (zone === 'temporary') {
+    if (takesAll && isTemporaryRoot(place.among ?? place.path))
+      return ask('Would empty the temporary folder, which other programs use.')
+    return isWithin(root, place.path) || (place.pattern && isTemporaryRoot(place.path))
+      ? pass(`Deletes ${name}, among other programs' files.`)
+      : ALLOWED
+  }
+  if (zone !== 'project') {
+    const isSpared =
+      movedTo ||
+      zone === 'cache' ||
+      (place.kind === 'file' && created?.has(place.path)) ||
+      /^~\/(?:\.cache|Library\/Caches)\/./.test(name)
+    return isSpared ? pass(`Removes ${name}, outside the project.`) : ask(`Would delete ${name}, outside the project.`)
+  }
+
+  const edit = ruleOnEdit(place, finding, situation)
+  // A link holds nothing of its own.
+  if (movedTo || place.link) return edit
+  const mayBeOutput = isBuildOutput(name, true)
+  const doubt =
+    disturbance && !(disturbance === 'edit' && !place.kind && mayBeOutput)
+      ? ask(`Would delete ${name}, which an earlier step may have changed.`)
+      : undefined
+  if (!place.kind) {
+    // A folder that isn't where the agent thinks it is suggests that the shell isn't either.
+    const usual = recursive ? pass(`Deletes the folder ${name}, which isn't there.`) : edit
+    return isBuildOutput(name, false) ? ALLOWED : (doubt ?? (mayBeOutput ? ALLOWED : usual))
+  }
+  if (place.kind === 'file' && (created?.has(place.path) || (isEmpty(place) && !doubt)))
+    return created?.has(place.path) ? ALLOWED : edit
+  return {
+    ...stakeIn(place, 'delete', doubt ?? edit),
+    ifOutput: place.pattern && edit.reason.includes('all over') ? edit : ALLOWED,
+  }
+}

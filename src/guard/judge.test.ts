@@ -1,0 +1,228 @@
+import { chmodSync, existsSync, symlinkSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
+import { Workshop } from '../../test/support/guard.ts'
+import { nodeFacts } from '../system/facts.ts'
+import type { Facts } from './facts.ts'
+import { judgeCall } from './judge.ts'
+
+const shop = new Workshop()
+afterAll(() => shop.remove())
+
+const verdictOf = async (...args: Parameters<Workshop['judge']>) => (await shop.judge(...args)).verdict
+const inShop = (path: string) => join(shop.root, path)
+const useTool = (name: string, input: Record<string, unknown>, facts = nodeFacts) =>
+  judgeCall({ name, input }, shop.situation(), facts)
+
+function ownShop() {
+  const own = new Workshop()
+  onTestFinished(() => own.remove())
+  return own
+}
+
+/** Answers all open questions together, as the client does, and notes each such round. */
+function inRounds() {
+  const rounds: string[][] = []
+  let open: Promise<void> | undefined
+  const delayed =
+    (name: keyof Facts) =>
+    async (...args: unknown[]) => {
+      if (!open) rounds.push([])
+      open ??= new Promise<void>((resolve) => setImmediate(resolve)).then(() => {
+        open = undefined
+      })
+      rounds.at(-1).push(`${name} ${args.slice(0, 2).flat().join(' ')}`)
+      await open
+      return nodeFacts[name](...args)
+    }
+  return {
+    rounds,
+    facts: { stat: delayed('stat'), list: delayed('list'), read: delayed('read'), git: delayed('git') } as Facts,
+  }
+}
+
+describe('modes', () => {
+  test.each(['plan', 'dontAsk', undefined] as const)('%s allows nothing, and still stops a loss', async (mode) => {
+    expect(await shop.judge('ls', { mode })).toMatchObject({ verdict: 'pass', allowable: false })
+    expect((await shop.judge('some-tool', { mode })).traits).toEqual([])
+    expect(await verdictOf('rm -rf notes', { mode })).toBe('ask')
+  })
+
+  test('default mode leaves edits to the user, but not tasks, output or commits', async () => {
+    for (const command of ['touch a.ts', 'rm src/clean.ts', 'mv README.md docs', 'git stash']) {
+      expect(await verdictOf(command, { mode: 'default' }), command).toBe('pass')
+    }
+    for (const command of ['npm run build', 'rm -rf dist', 'prettier -w .', 'ls > /tmp/a', 'git commit -am a']) {
+      expect(await verdictOf(command, { mode: 'default' }), command).toBe('allow')
+    }
+  })
+
+  test('a call that leaves the sandbox is never allowed', async () => {
+    const judgement = await useTool('Bash', { command: 'ls', dangerouslyDisableSandbox: true })
+    expect(judgement).toMatchObject({ verdict: 'pass', allowable: false })
+  })
+})
+
+describe('what others are told', () => {
+  test.each([
+    ['some-tool --fast | head', ['unknown']],
+    ['some-tool && git push', []],
+    ['some-tool "$(cat README.md)"', []],
+    ['sudo some-tool', []],
+    ['some-tool; echo "', []],
+    ['some-tool ~/Letters', []],
+    ['npm test', ['heavy']],
+    ['tsc --noEmit', ['heavy']],
+    ['eslint .', []],
+    ['npm run dev', ['heavy', 'unknown']],
+    ['echo a > a.txt', ['writes']],
+    ['git stash', ['worktree']],
+    ['git pull --autostash', ['worktree']],
+    ['git stash list', []],
+  ])('%s has the traits %j', async (command, traits) => {
+    expect((await shop.judge(command)).traits).toEqual(traits)
+  })
+
+  test('paths that change, and those that are new', async () => {
+    const { changes, creates } = await shop.judge('echo a >> README.md; touch new.ts; mv notes/idea.md docs')
+    expect(changes).toEqual(['README.md', 'new.ts', 'docs/idea.md', 'notes/idea.md'].map(inShop))
+    expect(creates).toEqual([inShop('new.ts')])
+  })
+
+  test('a local script is named, unless it is a secret in disguise', async () => {
+    expect((await shop.judge('node tools/report.js')).scripts).toEqual([inShop('tools/report.js')])
+    expect((await shop.judge('node innocent.txt')).scripts).toEqual([])
+  })
+
+  test('a loss is named', async () => {
+    expect((await shop.judge('git reset --hard')).reason).toBe(
+      'Would discard unsaved changes in 2 files (src/dirty.ts, src/staged.ts). Commit or stash them first.',
+    )
+  })
+})
+
+describe('the situation', () => {
+  test('what the conversation made may go, but not what else has come into its folders', async () => {
+    expect(await verdictOf('rm -rf notes', { created: new Set([inShop('notes/idea.md')]) })).toBe('allow')
+    expect(await verdictOf('rm -rf notes', { created: new Set([inShop('notes')]) })).toBe('ask')
+  })
+
+  test('an added folder counts as the project', async () => {
+    expect(await verdictOf('cat ../Letters/one.txt', { directories: [join(shop.home, 'Letters')] })).toBe('allow')
+  })
+
+  test('the home folder is no project', async () => {
+    expect(await verdictOf('cat Letters/one.txt', { root: shop.home, cwd: shop.home })).toBe('pass')
+  })
+
+  test('a working folder behind a link is resolved', async () => {
+    const cwd = join(shop.home, 'shortcut')
+    symlinkSync(shop.root, cwd)
+    expect(await verdictOf('npm test && cat missing.txt && touch new.ts', { cwd })).toBe('allow')
+    expect(await verdictOf('rm -rf notes', { cwd })).toBe('ask')
+  })
+
+  test('without git nothing is known to be saved', async () => {
+    const facts = { ...nodeFacts, git: () => undefined }
+    expect(await verdictOf('rm src/clean.ts', {}, facts)).toBe('ask')
+    expect(await verdictOf('rm -rf node_modules', {}, facts)).toBe('allow')
+  })
+
+  test('a repository inside the project is asked about by itself', async () => {
+    const own = ownShop()
+    own.write('inner/a.txt')
+    own.git('-C', 'inner', 'init')
+    expect((await own.judge('rm inner/a.txt')).verdict).toBe('ask')
+    own.git('-C', 'inner', 'add', '.')
+    own.git('-C', 'inner', 'commit', '-m', 'Save')
+    expect((await own.judge('rm inner/a.txt')).verdict).toBe('allow')
+    expect((await own.judge('rm -rf inner')).reason).toMatch(/a git repository/)
+  })
+
+  test('names with spaces, accents and wildcards are taken as they are', async () => {
+    const own = ownShop()
+    own.write('docs/café [1] *.md')
+    expect((await own.judge("rm 'docs/café [1] *.md'")).reason).toContain('docs/café [1] *.md')
+  })
+
+  test('a file that looks like an option spoils a glob', async () => {
+    const own = ownShop()
+    own.write('docs/--pre=x')
+    expect((await own.judge('cd docs && rg text *')).verdict).toBe('pass')
+  })
+
+  test('facts that fail give a pass', async () => {
+    const facts = { ...nodeFacts, stat: () => Promise.reject(new Error('The disk is gone')) }
+    for (const command of ['cat README.md', 'touch src/a/b.ts', 'ls src/*.ts', 'npm test > a/b']) {
+      expect(await shop.judge(command, {}, facts)).toMatchObject({ verdict: 'pass', allowable: false })
+    }
+  })
+})
+
+describe('facts', () => {
+  test.each([
+    ['git status && echo done', []],
+    ['go test ./... 2>&1 | tail -5', []],
+    ['cat README.md src/dirty.ts | grep a', [2]],
+    ['wc -l src/*.ts', [2]],
+    ['npm test | tee /tmp/gaffer-none.log', [3]],
+    ['echo a > src/new.ts', [2]],
+  ])('%s takes rounds of %j', async (command, sizes) => {
+    const { rounds, facts } = inRounds()
+    await shop.judge(command, {}, facts)
+    expect(rounds.map((round) => round.length)).toEqual(sizes)
+  })
+
+  test('a line costs one git status, of the paths concerned', async () => {
+    const { rounds, facts } = inRounds()
+    await shop.judge('rm -rf dist docs; echo a > README.md', {}, facts)
+    const statuses = rounds.flat().filter((call) => call.includes(' status '))
+    expect(statuses).toEqual([expect.stringMatching(/-- \S+dist \S+docs \S+README.md$/)])
+  })
+
+  test('looking at git runs nothing that the repository configures', async () => {
+    const own = ownShop()
+    const mark = join(own.home, 'ran')
+    const script = own.write('.git/hooks/post-index-change', `#!/bin/sh\ntouch '${mark}'\ncat\n`)
+    chmodSync(script, 0o755)
+    own.write('.git/info/attributes', '*.md filter=odd.name\n')
+    for (const key of ['core.fsmonitor', 'filter.odd.name.clean']) own.git('config', key, script)
+    utimesSync(join(own.root, 'README.md'), 1, 1)
+
+    expect((await own.judge('rm README.md')).verdict).toBe('allow')
+    expect((await own.judge('git reset --hard')).verdict).toBe('ask')
+    expect(existsSync(mark)).toBe(false)
+    own.git('status')
+    expect(existsSync(mark)).toBe(true)
+  })
+})
+
+describe('file tools', () => {
+  test.each([
+    ['Read', { file_path: 'README.md' }, 'pass'],
+    ['Read', { file_path: 'innocent.txt' }, 'ask'],
+    ['Read', { file_path: '~/.zshrc' }, 'pass'],
+    ['Edit', { file_path: '~/.zshrc' }, 'ask'],
+    ['Write', { file_path: 'src/dirty.ts' }, 'pass'],
+    ['Write', { file_path: '.claude/settings.local.json' }, 'ask'],
+    ['Write', { file_path: '~/.claude/plans/plan.md' }, 'pass'],
+    ['Write', { file_path: '.claude/worktrees/a/src/a.ts' }, 'pass'],
+    ['MultiEdit', { file_path: '.git/hooks/pre-push' }, 'ask'],
+    ['NotebookEdit', { notebook_path: '.gaffer/a.ipynb' }, 'ask'],
+    ['Grep', { pattern: 'a' }, 'pass'],
+    ['Grep', { pattern: 'a', glob: '**/.env*' }, 'ask'],
+    ['Grep', { pattern: 'a', path: '~/.ssh' }, 'ask'],
+    ['Read', { file_path: 7 }, 'pass'],
+    ['Bash', {}, 'pass'],
+  ])('%s %j gets %s', async (name, input, verdict) => {
+    expect((await useTool(name, input)).verdict).toBe(verdict)
+  })
+
+  test('a new file is reported, in one round', async () => {
+    const { rounds, facts } = inRounds()
+    const path = inShop('src/new.ts')
+    const judgement = await useTool('Write', { file_path: path }, facts)
+    expect(judgement).toMatchObject({ traits: ['writes'], changes: [path], creates: [path] })
+    expect(rounds).toHaveLength(1)
+  })
+})
