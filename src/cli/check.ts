@@ -1,10 +1,8 @@
 import { once } from 'node:events'
-import { resolve } from 'node:path'
-import { createInterface } from 'node:readline'
-import { loadSettings } from '../config/load.ts'
+import { join, resolve } from 'node:path'
 import type { Settings } from '../config/settings.ts'
-import { realPathOf } from '../config/trust.ts'
 import { MODES, toMode } from '../core/events.ts'
+import { type Locations, projectFolder } from '../core/locations.ts'
 import { messageOf, oneLine } from '../core/text.ts'
 import type { Decision } from '../core/verdict.ts'
 import { judgeCall } from '../guard/judge.ts'
@@ -12,6 +10,7 @@ import type { JudgedPart } from '../guard/judgement.ts'
 import { GAFFER, GUARD, lineOf, withheld } from '../runtime/answers.ts'
 import { describeEffect } from '../shell/effects.ts'
 import { nodeFacts } from '../system/facts.ts'
+import { realFolder } from '../system/files.ts'
 import { packageRoot, userLocations } from '../system/installation.ts'
 import { type ReportOptions, report, table } from './output.ts'
 import { nearestProject } from './project.ts'
@@ -27,9 +26,11 @@ interface Request {
   mode: string
 }
 
+type GuardSettings = Pick<Settings, 'rules' | 'problems'>
 type Explained = Decision & { parts: JudgedPart[] }
 type Checker = (request: Request) => Promise<Explained>
 
+const NS_PER_MS = 1e6
 const PART_WIDTH = 100
 
 export async function check(words: string[], options: CheckOptions): Promise<void> {
@@ -42,30 +43,39 @@ export async function check(words: string[], options: CheckOptions): Promise<voi
 
 function createChecker(): Checker {
   const own = userLocations()
-  const locations = { ...own, home: realPathOf(own.home) }
+  const locations = { ...own, home: realFolder(own.home) }
   const installation = packageRoot()
-  const settingsByRoot = new Map<string, Settings>()
+  const settingsByRoot = new Map<string, GuardSettings>()
   return async ({ command, cwd: given, mode }) => {
-    const cwd = realPathOf(resolve(given))
+    const cwd = realFolder(resolve(given))
     const root = nearestProject(cwd, locations)
-    const settings = settingsByRoot.get(root) ?? loadSettings(locations, root)
+    const settings = settingsByRoot.get(root) ?? (await settingsOf(locations, root))
     settingsByRoot.set(root, settings)
 
-    const started = performance.now()
+    // The first use of `performance` would load more than judging takes.
+    const started = process.hrtime.bigint()
     const situation = { cwd, root, locations, installation, mode: toMode(mode), rules: settings.rules }
     const judgement = await judgeCall({ name: 'Bash', input: { command } }, situation, nodeFacts)
     const obstacle = judgement.verdict === 'allow' ? withheld(judgement, settings.problems) : undefined
     return {
       verdict: obstacle ? 'pass' : judgement.verdict,
       line: obstacle ? lineOf(GAFFER, obstacle) : lineOf(GUARD, judgement.reason),
-      ms: Number((performance.now() - started).toFixed(3)),
+      ms: Number(process.hrtime.bigint() - started) / NS_PER_MS,
       session_usd: 0,
       parts: judgement.parts,
     }
   }
 }
 
+/** The code that validates settings takes as long to load as the guard, so it is loaded only when there are some. */
+async function settingsOf(locations: Locations, root: string): Promise<GuardSettings> {
+  const sources = [join(locations.config, 'config.toml'), join(locations.config, 'hooks'), projectFolder(root)]
+  if (!sources.some((path) => nodeFacts.stat(path))) return { rules: [], problems: [] }
+  return (await import('../config/load.ts')).loadSettings(locations, root)
+}
+
 async function checkLines(checker: Checker, mode: string): Promise<void> {
+  const { createInterface } = await import('node:readline')
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     // This also takes off a byte-order mark.
     const text = line.trim()

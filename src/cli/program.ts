@@ -51,7 +51,6 @@ function describeCommands(): Command {
     .argument('[command...]', 'in quotes')
     .option('--mode <mode>', 'the permission mode', 'default')
     .option('--jsonl', 'read {command, cwd?, mode?} lines, and print a decision for each')
-    .passThroughOptions()
     .action(async (words, options) => (await import('./check.ts')).check(words, options))
 
   reporting(program, 'log', 'list recent decisions')

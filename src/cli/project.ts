@@ -1,11 +1,11 @@
 import { dirname, resolve } from 'node:path'
 import { statOf } from '../config/sources.ts'
-import { projectFolder, realPathOf } from '../config/trust.ts'
-import type { Locations } from '../core/locations.ts'
+import { type Locations, projectFolder } from '../core/locations.ts'
+import { realFolder } from '../system/files.ts'
 
 export function isProject(root: string, locations: Locations): boolean {
   const folder = projectFolder(root)
-  return statOf(folder)?.isDirectory() === true && realPathOf(folder) !== realPathOf(locations.config)
+  return statOf(folder)?.isDirectory() === true && realFolder(folder) !== realFolder(locations.config)
 }
 
 /** Looks upwards, but never past the top of a repository. */

@@ -4,7 +4,7 @@ import { join, relative, resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
 import { shortHash } from '../core/hash.ts'
-import type { Locations } from '../core/locations.ts'
+import { type Locations, projectFolder } from '../core/locations.ts'
 import { messageOf } from '../core/text.ts'
 import { writeAtomically } from '../system/files.ts'
 import type { Sources } from './sources.ts'
@@ -26,8 +26,6 @@ export interface Contents {
   /** The very bytes that were hashed, by full path. */
   bytes: Map<string, Buffer>
 }
-
-export const projectFolder = (root: string): string => join(root, '.gaffer')
 
 export function realPathOf(path: string): string {
   try {

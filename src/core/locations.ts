@@ -38,6 +38,8 @@ export function nodeLinkPath(locations: Locations): string {
   return `${locations.state}/bin/node`
 }
 
+export const projectFolder = (root: string): string => `${root === '/' ? '' : root}/.gaffer`
+
 export function snapshotPath(locations: Locations, root: string): string {
   return `${locations.state}/snapshots/${shortHash(root)}.json`
 }

@@ -88,6 +88,7 @@ async function ruleOnHistory(
   const args = [
     'rev-list',
     '--count',
+    ...(discards.mayBeNew ? ['--ignore-missing'] : []),
     branch ? `refs/heads/${branch}` : 'HEAD',
     '--not',
     ...others,

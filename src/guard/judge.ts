@@ -69,7 +69,8 @@ async function stepsOf(command: string, situation: Situation, facts: Facts, surv
       Promise.all([...line.wanted].map(async (path) => [path, await facts.read(path)] as const)),
       findingsOf(line.steps, survey),
     ])
-    for (const [path, text] of texts) files.set(path, text !== undefined && isMarked(text) ? UNKNOWN : text)
+    for (const [path, text] of texts)
+      files.set(path, text !== undefined && isMarked(text) ? UNKNOWN : text?.replace(/^\ufeff/, ''))
     if (texts.every(([, text]) => text === undefined)) return line.steps
   }
 }

@@ -95,7 +95,7 @@ function weigh(stake: Stake, top: string, unsaved: readonly Unsaved[], situation
   })
   if (lost.length === 0) {
     if (stake.ifUnseen && !unsaved.some((entry) => overlap(entry.path, path))) return stake.ifUnseen
-    const isAllOutput = pattern ? isBuildOutput(pattern, false) : touched.some((entry) => isWithin(path, entry.path))
+    const isAllOutput = isBuildOutput(pattern ?? '', false) || touched.some((entry) => isWithin(path, entry.path))
     return (isAllOutput && stake.ifOutput) || stake.ifSaved
   }
   if (stake.ifIgnored && lost.every((entry) => entry.state === 'ignored')) return stake.ifIgnored

@@ -47,7 +47,9 @@ export class Survey {
     if (isUnknown(marked) || marked.length > MAX_PATH_LENGTH) return undefined
     const path = marked.replaceAll(GUESS, '')
     try {
-      return await this.expand(withoutSlash(path), { ...purpose, follows: purpose.follows || path.endsWith('/') })
+      const isFolder = path.endsWith('/')
+      const places = await this.expand(withoutSlash(path), { ...purpose, follows: purpose.follows || isFolder })
+      return isFolder && isPattern(baseName(path)) ? places.filter(({ kind }) => kind !== 'file') : places
     } catch (error) {
       if (error instanceof Unresolved) return undefined
       throw error

@@ -35,6 +35,7 @@ function ruleOnWriteTo(place: Place, { how, path: spelled }: WriteEffect, findin
   const name = label(fullPath(place), situation)
   const vital = vitalRoleOf(place.among ?? place.path, situation)
   if (vital && how === 'attributes') return ask(`Would change the attributes of ${vital}.`)
+  if (vital && how === 'unpack') return ask(`Would write files over ${vital}.`)
   const disturbance = disturbanceOf(place.path, finding, context)
   if (disturbance === 'precious' && !how) return ask(`Would overwrite ${name}, where the same line moves something.`)
   if (disturbance === 'link') return pass('Writes through a link that the same line makes.')

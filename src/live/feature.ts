@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
-import { projectFolder } from '../config/trust.ts'
 import { MODES } from '../core/events.ts'
 import { EVENT_NAMES } from '../core/hook-events.ts'
 import type { Judge } from '../core/judge.ts'
+import { projectFolder } from '../core/locations.ts'
 import { plural } from '../core/text.ts'
 import {
   BadRequest,

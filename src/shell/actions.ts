@@ -16,6 +16,8 @@ const NOTABLE = /^\/|(?:^|\/)\.\.(?:\/|$)|(?:^|[/:])\.[A-Za-z]|key|secret|creden
 const HARMLESS_GIT_SETTING =
   /^(?:(?:color|advice|user|log|status|column|i18n|grep|blame)\.|core\.(?:quotepath|autocrlf|abbrev|filemode|whitespace)=|(?:core\.pager|pager\.\w+)=(?:cat|false)?$|(?:core|sequence)\.editor=(?:true|:)$|diff\.(?:renames|noprefix|algorithm|context)=|(?:commit|tag)\.gpgsign=|init\.defaultbranch=|merge\.conflictstyle=)/i
 
+const PIPELINE_STEPS = 5
+
 const isNotable = (word: string): boolean => NOTABLE.test(word) && !/\s|:\/\//.test(word)
 
 const reads =
@@ -41,6 +43,14 @@ const git =
     const action = access === 'reads' ? call.words.join(' ') : (call.words[0] ?? '')
     emit(call, { kind: 'git', action, folder: call.cwd, access })
   }
+
+/** Notes when what is sent to the network may be the environment, which the line has just printed. */
+export function noteLeak(call: Call): void {
+  const { input, line } = call.frame
+  if (input === undefined && !call.args.some(isUnknown)) return
+  const recent = line.steps.slice(-PIPELINE_STEPS).flatMap((step) => step.effects)
+  if (recent.some((effect) => effect.kind === 'concern' && effect.concern === 'environment')) raise(call, 'leak')
+}
 
 /** The host of a URL or of `user@host:port`. Anything odd gives no host, which is never taken for this machine. */
 export function hostOf(address: string): string | undefined {
@@ -112,6 +122,7 @@ export const ACTIONS: Record<string, Action> = {
   query: (call) => emit(call, { kind: 'service', action: titleOf(call) }),
   network: (call) => {
     emit(call, { kind: 'network', sends: true })
+    noteLeak(call)
     call.output = DOWNLOADED
   },
   host: (call, value) => !value.startsWith('/') && emit(call, { kind: 'network', host: hostOf(value) }),

@@ -19,6 +19,7 @@ export const CONCERNS = {
   'force-push': ['ask', 'overwrites or deletes history on a remote'],
   'lose-history': ['ask', 'destroys what git could recover work from'],
   secret: ['ask', 'prints a secret'],
+  leak: ['ask', 'sends the environment, with its secrets, to the network'],
   'run-download': ['ask', 'runs downloaded code unseen'],
   'run-input': ['ask', 'runs its input as code, unseen'],
   'git-hooks': ['ask', 'changes what git runs by itself'],

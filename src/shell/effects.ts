@@ -32,7 +32,7 @@ export interface DeleteEffect {
 /** What a git command throws away. With no `paths`, all of the work tree is meant. */
 export type Discard =
   | { what: 'changes' | 'unstaged' | 'untracked' | 'ignored'; paths?: string[]; mayBeBranch?: boolean }
-  | { what: 'commits'; branch?: string; keeping?: string }
+  | { what: 'commits'; branch?: string; keeping?: string; mayBeNew?: boolean }
   | { what: 'stash' }
 
 export interface GitEffect {

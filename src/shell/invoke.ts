@@ -2,9 +2,10 @@ import { act } from './actions.ts'
 import { type Call, emit, obscure, raise, runProgram, titleOf } from './call.ts'
 import { findProgram, indexed } from './catalogue.ts'
 import type { Step } from './line.ts'
-import { DEEP, derivedFrom, GUESS, isMarked, isUnknown, markGlob, SECRET, STAR, TOKEN, UNKNOWN } from './marks.ts'
-import { has, readArguments, valuesOf } from './options.ts'
-import { absolute, baseName, folded, isWithin, parentOf } from './paths.ts'
+import { derivedFrom, GUESS, isMarked, isUnknown, SECRET, UNKNOWN } from './marks.ts'
+import { has, readArguments } from './options.ts'
+import { outputOf } from './output.ts'
+import { absolute, baseName, folded, parentOf } from './paths.ts'
 import { namePattern } from './patterns.ts'
 import type { Program } from './programs/program.ts'
 import type { Scope } from './scope.ts'
@@ -35,7 +36,7 @@ export function invoke(step: Step, scope: Scope): string {
   // rustup's proxies take a toolchain before their own arguments.
   const args = path === 'cargo' && /^\+[\w.-]+$/.test(given[0] ?? '') ? given.slice(1) : given
   const { frame } = step
-  const name = baseName(path)
+  const name = baseName(path).replace(GUESS, '')
   // A case-blind disk runs `RM` as `rm`.
   const known = findProgram(name) ?? findProgram(name.toLowerCase())
   const outputs = scope.folders.map((cwd) => {
@@ -142,7 +143,8 @@ function verbActions(call: Call): string[] | undefined {
   const leading = call.operands.slice(0, Math.min(call.certain, verbAt === undefined ? MAX_VERB_DEPTH : verbAt + 1))
   const found = verbsOf(verbs).flatMap(([names, actions]) => {
     // A word after an unknown option may be its value: enough to worry, not enough to reassure.
-    const candidates = actions === 'destroy' && leading.length === 0 ? call.operands : leading.slice(verbAt)
+    const candidates =
+      actions === 'destroy' && (leading.length === 0 || call.doubt) ? call.operands : leading.slice(verbAt)
     return candidates.some((word) => names.test(word)) ? [actions] : []
   })
   call.words = [...call.words, ...leading]
@@ -159,47 +161,4 @@ function applyOperands(call: Call, isTask: boolean): void {
   const takesInput = call.name === 'rg' && call.frame.input !== undefined
   if (implied && operands.length < actions.length && !takesInput) operands.push(implied)
   for (const [at, operand] of operands.entries()) act(call, actions[at] ?? actions.at(-1) ?? 'text', operand)
-}
-
-/** Names are printed as they were given, and whoever gets them may be in another folder. */
-function namesFound(call: Call, paths: readonly string[]): string {
-  const roots = paths.map((path) => (isWithin(path, call.cwd) ? `.${path.slice(call.cwd.length)}` : path))
-  const globs = valuesOf(call, '--include -g --glob')
-  const names = globs.length > 0 && globs.every((glob) => /^\*\.\w+$/.test(glob)) ? globs.map(markGlob) : [STAR]
-  return (roots.length > 0 ? roots : ['.']).flatMap((root) => names.map((name) => `${root}/${DEEP}/${name}\n`)).join('')
-}
-
-function outputOf(call: Call, prints: string): string | undefined {
-  const { input = UNKNOWN, line } = call.frame
-  const paths = call.step.effects.flatMap((effect) => (effect.kind === 'read' ? [effect.path] : []))
-  switch (prints) {
-    case 'nothing':
-      return ''
-    case 'hash':
-      return `${TOKEN}\n`
-    case 'count':
-      // With a file to name, it prints that too.
-      return paths.length <= (call.name === 'wc' ? 0 : 1) && !call.program.recursive && !paths.some(isMarked)
-        ? `${TOKEN}\n`
-        : undefined
-    case 'token':
-      // It may repeat what it is given.
-      return call.operands.length > 1 || call.args.some((arg) => /[\s/]|\.\.|%[nt]|^\+?\.|^\+-/.test(arg))
-        ? undefined
-        : `${TOKEN}\n`
-    case 'names':
-      return namesFound(
-        call,
-        paths.filter((path) => !path.includes(DEEP)),
-      )
-    case 'lines':
-      // Some of a list of found files is still such a list; some of a known text is not that text.
-      return paths.length === 0 && !isUnknown(input) && (input.includes(DEEP) || input.trim() === TOKEN)
-        ? input
-        : undefined
-    case 'root':
-      return `${line.where.root ?? line.where.cwd}${GUESS}\n`
-    default:
-      return prints.includes('/') ? `${prints.replace('~', line.where.home)}${GUESS}\n` : undefined
-  }
 }

@@ -8,6 +8,8 @@ import { fieldsOf, joined, textOf } from './words.ts'
 
 export interface Streams {
   input?: string
+  /** Another stream has been joined to standard output. */
+  isMixed?: boolean
   /** The files that standard output goes to, when it has been led away. */
   targets?: { path: string; appends: boolean }[]
 }
@@ -34,6 +36,7 @@ export function applyRedirects(redirects: readonly Redirection[], step: Step, sc
         if (!number) streams.input = frame.line.written.get(paths[0] ?? '') ?? UNKNOWN
         continue
       }
+      if (/^(?:1-?|\/dev\/(?:stdout|fd\/\d+))$/.test(target)) streams.isMixed = true
       const appends = operator.endsWith('>>')
       // In zsh `>!` overwrites the word that follows.
       if (target.startsWith('!')) frame.line.obscure(frame, 'redirects in a way that shells read differently')
@@ -45,13 +48,14 @@ export function applyRedirects(redirects: readonly Redirection[], step: Step, sc
 }
 
 /** Remembers what went into files, in case the line runs them, and gives what is still printed. */
-export function finishRedirects({ targets }: Streams, output: string, frame: Frame): string {
+export function finishRedirects({ targets, isMixed }: Streams, printed: string, frame: Frame): string {
+  const output = isMixed && printed !== UNKNOWN ? printed + UNKNOWN : printed
   if (!targets) return output
   const { written } = frame.line
   for (const { path, appends } of targets) {
     if (written.has(path)) written.set(path, appends ? `${UNKNOWN}\n${output}` : output)
   }
-  return targets.some(({ path }) => /^\/dev\/(?:stdout|fd)/.test(path)) ? output : ''
+  return isMixed ? output : ''
 }
 
 function documentText({ body, delimiter }: HereDoc, scope: Scope, frame: Frame): string {

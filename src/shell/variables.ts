@@ -31,6 +31,8 @@ export function holdsInstalledPrograms(folder: string, { line }: Frame): boolean
 
 /** A variable's value, with the items of an array parted by `NEXT`. */
 export function variableValue(name: string, scope: Scope, frame: Frame): string {
+  // The shell sets these by itself, whatever the line has made of them.
+  if (name === '_' || name === 'BASH_REMATCH') return UNKNOWN
   const own = scope.variables.get(name === '*' ? '@' : name)
   if (own !== undefined) return own
   if (/^[1-9]/.test(name)) {

@@ -95,7 +95,10 @@ function walkAndOr(node: Syntax.AndOr, scope: Scope, frame: Frame): Outcome {
 
 function walkPipeline(node: Syntax.Pipeline, scope: Scope, frame: Frame): Outcome {
   let last: Outcome | undefined
-  for (const command of node.commands) last = walk(command, scope, last ? { ...frame, input: last.output } : frame)
+  for (const [at, command] of node.commands.entries()) {
+    const errors = node.operators[at - 1] === '|&' ? UNKNOWN : ''
+    last = walk(command, scope, last ? { ...frame, input: last.output + errors } : frame)
+  }
   if (!last) return either(scope)
   // The last command runs in this shell under zsh, and in a subshell under bash.
   if (node.commands.length > 1) return either(merge(scope, after(last)) ?? scope, last.output)

@@ -17,10 +17,15 @@ const GLOBSTAR = new RegExp(`(?<=^|/)${STAR}${STAR}(?=/)`, 'g')
 
 /** The arguments that a word becomes. Substitutions in it are analysed on the way. */
 export function fieldsOf(word: Word, scope: Scope, frame: Frame): string[] {
+  // In zsh `=name` is the path of that program.
+  if (/^=\w+$/.test(word.text)) return [UNKNOWN]
   if (!word.parts) return [word.text.startsWith('~') ? withHome(word.value, scope, frame) : word.value]
   let texts = ['']
   for (const part of word.parts) {
-    const choices = part.type === 'BraceExpansion' ? choicesOf(part, scope, frame) : [unquoted(part, scope, frame)]
+    const choices =
+      part.type === 'BraceExpansion'
+        ? choicesOf(part, scope, frame)
+        : [unquoted(part, word.parts.length === 1, scope, frame)]
     const isTooMany = texts.length * choices.length > MAX_ALTERNATIVES
     texts = isTooMany ? [LOOSE] : texts.flatMap((text) => choices.map((choice) => text + choice))
   }
@@ -59,7 +64,7 @@ function choicesOf(part: WordPart & { type: 'BraceExpansion' }, scope: Scope, fr
   return (isPlain && expandBraces(part.text)?.map(markGlob)) || [LOOSE]
 }
 
-function unquoted(part: WordPart, scope: Scope, frame: Frame): string {
+function unquoted(part: WordPart, isAlone: boolean, scope: Scope, frame: Frame): string {
   const text = quoted(part, scope, frame)
   switch (part.type) {
     case 'Glob':
@@ -69,8 +74,12 @@ function unquoted(part: WordPart, scope: Scope, frame: Frame): string {
       return LOOSE
     case 'SimpleExpansion':
     case 'ParameterExpansion':
-    case 'CommandExpansion':
-      return markGlob(text).replace(/\s+/g, NEXT) + (isUnknown(text) ? LOOSE : '')
+    case 'CommandExpansion': {
+      // Only the first of many names is joined to the text before it, and only the last to the text after it.
+      const isMany = !isAlone && part.type === 'CommandExpansion' && text.includes(STAR)
+      const items = isMany ? `${text} ${text} ${text}` : text
+      return markGlob(items).replace(/\s+/g, NEXT) + (isUnknown(text) ? LOOSE : '')
+    }
     default:
       return text
   }

@@ -1,10 +1,7 @@
-import { execFile } from 'node:child_process'
 import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs'
-import type { Facts, FolderEntry, GitOutput, PathFact } from '../guard/facts.ts'
+import type { Facts, FolderEntry, PathFact } from '../guard/facts.ts'
 
 const MAX_READ_BYTES = 1024 * 1024
-/** In milliseconds and bytes. A verdict may be waiting. */
-const GIT_LIMITS = { timeout: 3000, maxBuffer: 16 * 1024 * 1024 }
 
 function orUndefined<T>(attempt: () => T): T | undefined {
   try {
@@ -41,21 +38,12 @@ function read(path: string): string | undefined {
   })
 }
 
-export function git(
-  cwd: string,
-  args: string[],
-  env?: Record<string, string>,
-  limits = GIT_LIMITS,
-): Promise<GitOutput | undefined> {
-  // A git hook that starts us leaves variables that point at its own repository.
-  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...inherited } = process.env
-  const options = { cwd, env: { ...inherited, ...env }, ...limits }
-  return new Promise<GitOutput | undefined>((resolve) => {
-    execFile('git', args, options, (error, stdout) => {
-      const status = error ? error.code : 0
-      resolve(typeof status === 'number' ? { status, stdout } : undefined)
-    })
-  }).catch(() => undefined)
+let runner: Promise<Pick<Facts, 'git'>> | undefined
+
+/** Most verdicts need no git, and what starts processes is slow to load. */
+const git: Facts['git'] = async (...args) => {
+  runner ??= import('./run-git.ts')
+  return (await runner).git(...args)
 }
 
 export const nodeFacts: Facts = { stat, list, read, git }

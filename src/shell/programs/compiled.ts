@@ -174,5 +174,6 @@ export const COMPILED: Family = {
   swiftlint: 'lint',
   'swiftformat swift-format': 'format',
   xcodegen: 'build',
+  'xcpretty xcbeautify': { strict: true, switches: '-c -s -t -q --color --simple --quiet' },
   pod: { commands: { install: 'install', update: 'add-package', trunk: 'publish' } },
 }

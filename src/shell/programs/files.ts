@@ -14,7 +14,12 @@ const COMPRESSOR: Program = {
 
 /** Programs that list, copy, pack and delete files. */
 export const FILES: Family = {
-  'ls ll la dir vdir exa eza lsd': { operands: 'list', implied: '.', values: { '-I --ignore --ignore-glob': 'text' } },
+  'ls ll la dir vdir exa eza lsd': {
+    operands: 'list',
+    implied: '.',
+    prints: 'entries',
+    values: { '-I --ignore --ignore-glob': 'text' },
+  },
   tree: {
     operands: 'list',
     implied: '.',
@@ -40,7 +45,7 @@ export const FILES: Family = {
       '--base-directory -C': 'chdir',
     },
   },
-  mkdir: { operands: 'create', values: { '-m --mode': 'text' }, prints: 'nothing' },
+  mkdir: { operands: 'create', values: { '-m --mode': 'text' } },
   touch: { operands: 'create', values: { '-t -d --date': 'text', '-r --reference': 'list' } },
   mktemp: { special: 'mktemp', joined: '--tmpdir', values: { '-p --suffix': 'text' } },
   mkfifo: { operands: 'create', values: { '-m': 'text' } },
@@ -66,7 +71,8 @@ export const FILES: Family = {
   // A mode such as `-x` looks like an option, so the first operand may be a file.
   chmod: {
     operands: 'mode attributes',
-    when: { ' (?:[ugoa]*[+=][rwx]*s|[2467][0-7]{3}\\b)| -\\w*R.* (?:0?777|0?000) ': 'system' },
+    flags: { '-R --recursive': 'system' },
+    when: { ' (?:[ugoa]*[+=][rwx]*s|[2467][0-7]{3}\\b)': 'system' },
   },
   'chown chgrp chattr chflags setfacl': { does: 'system', operands: 'text attributes' },
   dd: { special: 'dd' },

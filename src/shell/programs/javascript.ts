@@ -9,6 +9,7 @@ const INSTALL: Program = {
   when: { ' (?:-g|--global|--location)\\b': 'system' },
   values: { '--omit --include --loglevel --reporter': 'text' },
 }
+const LIFECYCLE: Program = { special: 'lifecycle' }
 const SCRIPT: Program = { special: 'script', leadingOptions: true }
 const RUNNER: Program = {
   wraps: 0,
@@ -20,7 +21,7 @@ const RUNNER: Program = {
 const PACKAGE_COMMANDS: Family = {
   'install i ci clean-install': INSTALL,
   'run run-script': SCRIPT,
-  'test t tst start': { special: 'lifecycle' },
+  'test t tst start': LIFECYCLE,
   'exec x dlx': RUNNER,
   'ls list ll la why explain outdated view info show v search root prefix bin fund licenses query help doctor ping whoami':
     {
@@ -49,7 +50,7 @@ const PACKAGE_COMMANDS: Family = {
 const MANAGER: Program = {
   values: { ...WORKSPACES, ...STEERING },
   switches: `${QUIET} -v -w -g --global`,
-  commands: PACKAGE_COMMANDS,
+  commands: { ...PACKAGE_COMMANDS, ci: LIFECYCLE },
   otherwise: SCRIPT,
 }
 const FIXES = { '--fix --write --apply --apply-unsafe': { does: 'format' } }
@@ -94,6 +95,7 @@ export const JAVASCRIPT: Family = {
     switches: `${QUIET} --frozen-lockfile --immutable`,
     commands: {
       ...PACKAGE_COMMANDS,
+      ci: LIFECYCLE,
       'global npm': 'publish',
       workspace: { special: 'workspace', leadingOptions: true },
     },

@@ -44,6 +44,7 @@ export const NETWORK: Family = {
   'nc ncat netcat socat telnet ftp sftp http https xh grpcurl websocat aria2c nmap mail sendmail ab wrk hey': {
     does: 'network',
     operands: 'handed',
+    when: { ' (?:-e|--(?:sh-)?exec) \\S*sh\\b| exec:': 'run-download' },
   },
   'ping ping6 traceroute tracepath mtr': { operands: 'host', values: { '-c -i -W -w -t -s -m': 'text' } },
   'dig nslookup host whois': { operands: 'host', implied: 'resolver', values: { '-f': 'read' } },

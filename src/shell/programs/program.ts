@@ -38,7 +38,7 @@ export interface Program {
   wraps?: number
   /** How it runs that command: joined for a `shell`, in a `remote` place, after `assignments`, from `npm` or `pypi`. */
   through?: string
-  /** What it prints: one plain `token`, a `hash`, a `count`, file `names`, some `lines` of its input, `nothing`, or a usual path. */
+  /** What it prints: a kind that output.ts knows, or a usual path. */
   prints?: string
   /** No argument can make it do anything, so they need not be known. */
   inert?: boolean

@@ -11,7 +11,8 @@ const PACKAGE_MANAGER: Program = {
 export const SYSTEM: Family = {
   'whoami nproc uuidgen logname tty': { prints: 'token' },
   'uname id': { inert: true, prints: 'token' },
-  'which whereis type where whence whatis apropos help jobs dirs times umask ulimit groups locale getconf': {
+  which: { inert: true, prints: 'program' },
+  'whereis type where whence whatis apropos help jobs dirs times umask ulimit groups locale getconf': {
     inert: true,
   },
   'uptime free vmstat iostat mpstat df lscpu lsblk lsusb lspci lsmod lsmem lsb_release findmnt who w last users pstree pidof pgrep lsof netstat':

@@ -5,7 +5,8 @@ const GIVEN_PATTERN = { '-e --regexp -f --file': { operands: 'read' } }
 const SEARCH_OUTPUT = {
   '-l -L --files-with-matches --files-without-match': { prints: 'names' },
   '-c --count': { prints: 'count' },
-  '-o --only-matching -n --line-number -H -b': { prints: '' },
+  '-n --line-number': { prints: 'numbered' },
+  '-o --only-matching -H -b': { prints: '' },
 }
 
 /** Programs that print, search and transform text. */
@@ -23,7 +24,11 @@ export const TEXT: Family = {
   'nl rev fold fmt expand unexpand column paste join comm cmp pr tsort od hexdump strings zcat bzcat xzcat zstdcat col colrm':
     { operands: 'read' },
   'md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum b3sum cksum sum': { operands: 'read' },
-  cut: { operands: 'read', values: { '-d --delimiter -f --fields -c --characters -b --bytes': 'text' } },
+  cut: {
+    operands: 'read',
+    prints: 'field',
+    values: { '-d --delimiter -f --fields -c --characters -b --bytes': 'text' },
+  },
   sort: {
     ...FILTER,
     values: {

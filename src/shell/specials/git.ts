@@ -23,11 +23,15 @@ function overwrite(call: Call, what: 'changes' | 'unstaged', pathspecs: readonly
   discard(call, { what, paths: pathsOf(call, pathspecs) })
 }
 
+function replaceBranches(call: Call, names: readonly string[]): void {
+  for (const name of names) discard(call, { what: 'commits', branch: name, mayBeNew: true })
+}
+
 export function checkout(call: Call): void {
   const { operands, dashes } = call
   const [first = '.'] = operands
   const createsBranch = has(call, '-b -B --orphan')
-  if (has(call, '-B')) raise(call, 'history')
+  replaceBranches(call, valuesOf(call, '-B'))
   if (has(call, '-p --patch')) raise(call, 'interactive')
   if (dashes !== undefined && dashes < operands.length) {
     overwrite(call, dashes === 0 ? 'unstaged' : 'changes', operands.slice(dashes))
@@ -41,7 +45,7 @@ export function checkout(call: Call): void {
 }
 
 export function switchBranch(call: Call): void {
-  if (has(call, '-C --force-create')) raise(call, 'history')
+  replaceBranches(call, valuesOf(call, '-C --force-create'))
   if (has(call, '-f --force --discard-changes')) discard(call, { what: 'changes' })
   else act(call, has(call, '-c --create') && call.operands.length === 0 ? 'git-record' : 'git-edit')
 }
@@ -89,8 +93,10 @@ export function branch(call: Call): void {
   const isForced = has(call, '-f --force')
   if (has(call, '-D') || (has(call, '-d --delete') && isForced)) {
     for (const name of call.operands) discard(call, { what: 'commits', branch: name })
-  } else if (isForced || has(call, '-M -C')) act(call, 'git-record history')
-  else if (has(call, '--edit-description')) raise(call, 'interactive')
+  } else if (isForced || has(call, '-M -C')) {
+    act(call, 'git-record history')
+    replaceBranches(call, has(call, '-M -C -m -c') ? call.operands.slice(1) : call.operands.slice(0, 1))
+  } else if (has(call, '--edit-description')) raise(call, 'interactive')
   else {
     const changes = has(call, '-d --delete -m --move -c --copy -u --set-upstream-to --unset-upstream')
     act(call, changes || (call.operands.length > 0 && !has(call, LISTING)) ? 'git-record' : 'git-read')

@@ -1,4 +1,4 @@
-import { act, hostOf } from '../actions.ts'
+import { act, hostOf, noteLeak } from '../actions.ts'
 import { type Call, emit, pathOf } from '../call.ts'
 import { DOWNLOADED, isUnknown, SECRET } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
@@ -21,6 +21,7 @@ function reach(call: Call, urls: readonly string[], sends: boolean): void {
       emit(call, { kind: 'network', host: hostOf(url), sends: sends || !isWeb || leaks })
     }
   }
+  noteLeak(call)
   call.output = DOWNLOADED
 }
 

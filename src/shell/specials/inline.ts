@@ -13,6 +13,9 @@ const ARGUMENT = String.raw`\s*\(?\s*(?:[\w.]*(?:expanduser|expand_path|Path|res
 const DELETERS = String.raw`\b(?:rmtree|remove_tree|os\.(?:remove|removedirs|unlink)|(?:rm|rmdir|unlink)Sync|(?:fs|promises|\))\.(?:rm|unlink)(?=\()|rimraf(?:\.sync)?(?=\()|FileUtils\.(?:rm|remove)\w*|File\.(?:delete|unlink)|Deno\.remove\w*|(?<![.\w])unlink)\b`
 const RUNNERS = String.raw`\b(?:system|popen|Popen|getoutput|shell_exec|passthru|exec|execSync|execFile(?:Sync)?|spawn(?:Sync)?|check_(?:call|output)|subprocess\.(?:run|call))\b`
 const OPENERS = String.raw`\b(?:open|Path|readFile(?:Sync)?|writeFile(?:Sync)?|File\.(?:read|write)|file_(?:get|put)_contents|connect)(?=\()`
+/** `console.log(require('./package.json').version)`, and nothing more. */
+const PRINTS_JSON =
+  /^(?:(?:console\.log|JSON\.stringify|Object\.keys)\(){0,3}require\(['"](\.\/[\w./@-]+\.json)['"]\)(?:\.\w+|\[['"][\w@/.-]+['"]\])*(?:(?:, ?null, ?2)?\)){0,3};?$/
 const MAX_SEARCHED_LENGTH = 30_000
 const MAX_CALLS = 50
 
@@ -60,6 +63,11 @@ function judgeCode(call: Call, code: string): void {
     for (const { action, path } of files) act(call, action, path)
     return
   }
+  const shownFile = /^(?:node|bun)/.test(call.name) ? PRINTS_JSON.exec(code)?.[1] : undefined
+  if (shownFile) {
+    act(call, 'read', shownFile)
+    return
+  }
   if (call.name === 'perl' && isPlainSubstitution(code)) return
   emit(call, { kind: 'run', program: `${call.name} code` })
   findHazards(call, clip(code, MAX_SEARCHED_LENGTH))
@@ -76,8 +84,9 @@ function isPlainSubstitution(code: string): boolean {
 /** Looks for the calls that delete, run commands or open files. What it finds can only make a verdict stricter. */
 function findHazards(call: Call, code: string): void {
   const { home } = call.frame.line.where
-  const callsTo = (names: string): { text?: string; after: string }[] =>
+  const callsTo = (names: string): { name: string; text?: string; after: string }[] =>
     [...code.matchAll(new RegExp(names + ARGUMENT, 'g'))].slice(0, MAX_CALLS).map((match) => ({
+      name: match[0].split('(', 1)[0] ?? '',
       text: (match[1] ?? match[2])?.replace(/\\(["'\\])/g, '$1').replace(/^~(?=\/|$)/, home),
       after: code.slice(match.index + match[0].length).split(/[)\n]/, 1)[0] ?? '',
     }))
@@ -85,7 +94,11 @@ function findHazards(call: Call, code: string): void {
   for (const { text } of callsTo(DELETERS)) act(call, 'delete', text ?? UNKNOWN)
   if (/\.unlink\(\s*(?:\)|missing_ok)/.test(code))
     act(call, 'delete', /Path\(['"]([^'"]+)['"]\)\.unlink/.exec(code)?.[1] ?? UNKNOWN)
-  for (const { text } of callsTo(OPENERS)) if (text) act(call, 'handed', text)
+  for (const { name, text, after } of callsTo(OPENERS)) {
+    // A file that is named twice is probably read first, and so only edited.
+    const replaces = /write|put/.test(name) || /^\s*,\s*['"]w/.test(after)
+    if (text) act(call, replaces && code.split(text).length === 2 ? 'write' : 'handed', text)
+  }
   for (const { text, after } of callsTo(RUNNERS)) {
     const words = [...after.matchAll(new RegExp(STRING, 'g'))].map((match) => match[1] ?? match[2] ?? '')
     const isList = text === undefined ? after.startsWith('[') : !text.includes(' ')

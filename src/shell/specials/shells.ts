@@ -22,6 +22,7 @@ function scopeWith(call: Call, name: string, args: readonly string[]): Scope {
 export function shell(call: Call): void {
   const [first, ...rest] = call.operands
   const { input } = call.frame
+  if (has(call, '-i') && call.step.effects.some(({ kind }) => kind === 'network')) raise(call, 'run-download')
   if (has(call, '-c')) {
     call.step.isWrapper = true
     call.output = runShell(call, first ?? '', {}, scopeWith(call, rest[0] ?? call.name, rest.slice(1)))
@@ -29,7 +30,7 @@ export function shell(call: Call): void {
   else if (first !== undefined && first !== '-' && first !== '/dev/stdin' && !has(call, '-s')) {
     runScriptFile(call, first, rest, true)
   } else if (input === undefined) raise(call, 'interactive')
-  else if (input.trim() === UNKNOWN) raise(call, 'run-input')
+  else if (input.includes(UNKNOWN) && input.replaceAll(UNKNOWN, '').trim() === '') raise(call, 'run-input')
   else {
     call.step.isWrapper = true
     call.output = runShell(call, input, { input: UNKNOWN }, scopeWith(call, call.name, call.operands))

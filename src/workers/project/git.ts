@@ -1,5 +1,6 @@
 import { Repositories } from '../../guard/repository.ts'
-import { nodeFacts, git as runGit } from '../../system/facts.ts'
+import { nodeFacts } from '../../system/facts.ts'
+import { git as runGit } from '../../system/run-git.ts'
 
 /** The worker's own timeout is the only one. */
 const LIMITS = { timeout: 0, maxBuffer: 256 * 1024 * 1024 }

@@ -1,0 +1,59 @@
+import type { Call } from './call.ts'
+import { DEEP, GUESS, isMarked, isPattern, isUnknown, markGlob, STAR, TOKEN, UNKNOWN } from './marks.ts'
+import { valuesOf } from './options.ts'
+import { isWithin } from './paths.ts'
+
+const A_TOKEN = `${TOKEN}\n`
+const NUMBERED_LINES = `${TOKEN}:${UNKNOWN}\n`
+
+/** What a program prints, with marks, by the kind that its `prints` names. `undefined` when that can't be told. */
+export function outputOf(call: Call, prints: string): string | undefined {
+  const { input = UNKNOWN, line } = call.frame
+  const { args, operands, options } = call
+  const paths = call.step.effects.flatMap((effect) => (effect.kind === 'read' ? [effect.path] : []))
+  // With more files than one, each line starts with a file's name.
+  const hasOneSource = paths.length <= 1 && !call.program.recursive && !paths.some(isMarked)
+  switch (prints) {
+    case 'nothing':
+      return ''
+    case 'hash':
+      return A_TOKEN
+    case 'token':
+      // It may repeat what it is given.
+      return operands.length > 1 || args.some((arg) => /[\s/]|\.\.|%[nt]|^\+?\.|^\+-/.test(arg)) ? undefined : A_TOKEN
+    case 'count':
+      return (call.name === 'wc' ? paths.length === 0 : hasOneSource) ? A_TOKEN : undefined
+    case 'numbered':
+      return hasOneSource && !options.some(({ name }) => /^-[-ABCH\d]/.test(name)) ? NUMBERED_LINES : undefined
+    case 'field':
+      return input === NUMBERED_LINES && args.join('') === '-d:-f1' ? A_TOKEN : undefined
+    case 'lines':
+      // Some of a list of found files is still such a list; some of a known text is not that text.
+      return paths.length === 0 && isList(input) && !args.some((arg) => /^-\w*c/.test(arg)) ? input : undefined
+    case 'names':
+      return namesFound(call, paths)
+    case 'entries':
+      return options.every(({ name }) => /^-[1tSr]$/.test(name)) &&
+        operands.length < 2 &&
+        !operands.some((operand) => isUnknown(operand) || (!isPattern(operand) && /[./]/.test(operand)))
+        ? [...operands.filter(isPattern), STAR, ''].join('\n')
+        : undefined
+    case 'program':
+      return /^\w[\w.+-]*$/.test(args.join(' ')) ? `/usr/bin/${args[0]}${GUESS}\n` : undefined
+    case 'root':
+      return `${line.where.root ?? line.where.cwd}${GUESS}\n`
+    default:
+      return prints.includes('/') ? `${prints.replace('~', line.where.home)}${GUESS}\n` : undefined
+  }
+}
+
+const isList = (text: string): boolean => text === NUMBERED_LINES || (isPattern(text) && !isUnknown(text))
+
+/** Names are printed as they were given, and whoever gets them may be in another folder. */
+function namesFound(call: Call, paths: readonly string[]): string {
+  const given = paths.filter((path) => !path.includes(DEEP))
+  const roots = given.map((path) => (isWithin(path, call.cwd) ? `.${path.slice(call.cwd.length)}` : path))
+  const globs = valuesOf(call, '--include -g --glob')
+  const names = globs.length > 0 && globs.every((glob) => /^\*\.\w+$/.test(glob)) ? globs.map(markGlob) : [STAR]
+  return (roots.length > 0 ? roots : ['.']).flatMap((root) => names.map((name) => `${root}/${DEEP}/${name}\n`)).join('')
+}
