@@ -18,7 +18,9 @@ const blocks = (text, language) =>
 test("the README's first command prints what the README shows", async () => {
   const [{ text }] = pages
   const [, command] = /gaffer check '(.*)'/.exec(blocks(text, 'sh')[0])
-  const { stdout } = await scratch().gaffer(['check', command], { cwd: ROOT })
+  const home = scratch()
+  home.write('package.json', readFileSync(join(ROOT, 'package.json'), 'utf8'))
+  const { stdout } = await home.gaffer(['check', command])
   expect(stdout).toContain(blocks(text, 'text')[0])
 })
 

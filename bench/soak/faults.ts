@@ -15,6 +15,7 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isAlive } from '../../src/system/processes.ts'
 import { ROOT } from '../../test/support/scratch.ts'
 
 const daemonPid = async (scratch) => (await scratch.call('hello')).pid
@@ -108,9 +109,11 @@ export const FAULTS = {
   },
   'folder deleted': {
     losesMessages: true,
-    inflict({ scratch }) {
+    async inflict({ scratch, until }) {
       const { state } = scratch.locations
+      const old = await daemonPid(scratch)
       for (const name of readdirSync(state)) rmSync(join(state, name), { recursive: true, force: true, maxRetries: 5 })
+      await until(() => !isAlive(old))
     },
   },
 }

@@ -35,9 +35,11 @@ class Tally {
   acknowledged = []
   messagesChecked = 0
   faults = {}
+  phase = 'the start'
 
   fault(what) {
-    this.faults[what] = (this.faults[what] ?? 0) + 1
+    const key = `${what} (${this.phase})`
+    this.faults[key] = (this.faults[key] ?? 0) + 1
   }
 }
 
@@ -68,6 +70,7 @@ export async function soak(scratch, { windows, events, seed, lastsMs, freezesMs,
     do {
       for (const [name, { inflict, losesMessages }] of faults) {
         await sleep(lastsMs)
+        tally.phase = name
         onProgress(`${tally.events} events: ${name}`)
         if (losesMessages) audit(scratch, jev, tally)
         await inflict({ scratch, jev, tally, until, lastsMs, freezesMs })
