@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { snapshotPath } from '../src/core/locations.ts'
 import { BUILD_HEADER, GIVING_WAY } from '../src/runtime/wire.ts'
 import { isAlive } from '../src/system/processes.ts'
 import { scratch } from './support/fixtures.ts'
@@ -72,6 +73,21 @@ describe('its life', () => {
     expect(await post(home, '/hello', '{}', { [BUILD_HEADER]: Date.now() })).toMatchObject({ status: GIVING_WAY })
     expect(await home.startDaemon()).not.toBe(pid)
     await ends(pid)
+  })
+
+  test("the snapshot that it leaves behind still names the user's hooks", async () => {
+    const { home, window } = await running()
+    home.write(
+      join(home.locations.config, 'hooks/any.ts'),
+      `export default (gaffer) => gaffer.on('PreCommand', () => {})`,
+    )
+    const { snapshot } = await window.watch()
+    const news = window.watch(snapshot.stamp)
+    await home.json('daemon', 'stop')
+
+    expect(await news).toEqual({ notices: [], stopped: true })
+    expect(snapshot.subscriptions).toContainEqual(expect.objectContaining({ tools: ['Bash'], guards: true }))
+    expect(JSON.parse(readFileSync(snapshotPath(home.locations, home.project), 'utf8'))).toEqual(snapshot)
   })
 
   test('it leaves when idle', async () => {

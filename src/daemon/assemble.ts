@@ -4,11 +4,13 @@ import type { Locations } from '../core/locations.ts'
 import { HookExecutor } from '../hooks/executor.ts'
 import { HookRegistry } from '../hooks/registry.ts'
 import { type Call, defineCall, type Runtime } from '../runtime/feature.ts'
+import type { WatchReply } from '../runtime/wire.ts'
 import { Approvals } from '../store/approvals.ts'
 import { Journal } from '../store/journal.ts'
 import { createFeatures } from './features.ts'
 import { Pipeline } from './pipeline.ts'
 import { eventsRequest, watchRequest } from './requests.ts'
+import { Leaving } from './server.ts'
 import { Snapshots } from './snapshots.ts'
 import { statusOf } from './status.ts'
 import { Unwatched } from './unwatched.ts'
@@ -46,15 +48,21 @@ export function assemble(locations: Locations, log: Runtime['log']): Service {
   const approvals = new Approvals(locations.state, log)
   const snapshots = new Snapshots(runtime, features, stirAll)
   const pipeline = new Pipeline({ runtime, windows, snapshots, journal, unwatched: new Unwatched(approvals, log) })
-  let isStoppedByUser = false
+  let leaving: { byUser: boolean } | undefined
 
   const calls: Record<string, Call> = {
     hello: () => ({ pid: process.pid, version: BUILD.version }),
-    events: defineCall(eventsRequest, (request, signal) => pipeline.events(request, signal)),
-    watch: defineCall(watchRequest, async (request, signal) => {
-      const news = await pipeline.watch(request, signal)
-      return isStoppedByUser ? { ...news, stopped: true } : news
+    events: defineCall(eventsRequest, async (request, signal) => {
+      const reply = await pipeline.events(request, signal)
+      if (reply && leaving) throw new Leaving()
+      return reply
     }),
+    watch: defineCall(watchRequest, (request, signal) =>
+      pipeline.watch(request, signal).catch((error: unknown): WatchReply => {
+        if (leaving?.byUser) return { notices: [], stopped: true }
+        throw error
+      }),
+    ),
     status: () => statusOf(runtime, features, journal.problem),
     flush: () => journal.flush(),
   }
@@ -67,7 +75,8 @@ export function assemble(locations: Locations, log: Runtime['log']): Service {
       return windows.all().some(({ listening }) => listening) || features.some((feature) => feature.busy?.())
     },
     async close(byUser) {
-      isStoppedByUser = byUser
+      leaving = { byUser }
+      snapshots.close()
       stirAll()
       journal.flush()
       await Promise.allSettled(features.map(async (feature) => feature.close?.()))

@@ -4,6 +4,9 @@ import { messageOf } from '../core/text.ts'
 import { BadRequest, type Call } from '../runtime/feature.ts'
 import { BUILD_HEADER, GIVING_WAY, MAX_REQUEST_BYTES } from '../runtime/wire.ts'
 
+/** The daemon is taking its handlers down, so what it would say now can't be relied on. Its successor is to be asked. */
+export class Leaving extends Error {}
+
 export interface ServerOptions {
   calls: ReadonlyMap<string, Call>
   onRequest(): void
@@ -29,6 +32,7 @@ export function createCallServer(options: ServerOptions): Server {
     try {
       send(response, 200, (await call(await readBody(request), departure.signal)) ?? {})
     } catch (error) {
+      if (error instanceof Leaving) return send(response, GIVING_WAY, { error: 'This daemon is leaving.' })
       const isCallers = error instanceof BadRequest || departure.signal.aborted
       if (!isCallers) options.log(`${name} failed: ${error instanceof Error ? error.stack : error}`)
       send(response, isCallers ? 400 : 500, { error: messageOf(error) })

@@ -8,6 +8,7 @@ import { GUARD } from '../runtime/answers.ts'
 import type { Feature, Runtime } from '../runtime/feature.ts'
 import { SNAPSHOT_FORMAT, type Snapshot } from '../runtime/wire.ts'
 import { writeAtomically } from '../system/files.ts'
+import { Leaving } from './server.ts'
 
 const MAX_PROJECTS = 256
 
@@ -17,6 +18,7 @@ export class Snapshots {
   readonly #features: readonly Feature[]
   readonly #compiled = new Map<string, { snapshot: Snapshot; settings: Settings; generation: number }>()
   #generation = 0
+  #isClosed = false
 
   constructor(runtime: Runtime, features: readonly Feature[], onChange: () => void) {
     this.#runtime = runtime
@@ -35,12 +37,19 @@ export class Snapshots {
     if (known?.generation === this.#generation && known.settings === this.#runtime.settings.for(root))
       return known.snapshot
 
-    await Promise.all(this.#features.map((feature) => feature.prepare?.(root)))
+    if (!this.#isClosed) await Promise.all(this.#features.map((feature) => feature.prepare?.(root)))
+    if (this.#isClosed) throw new Leaving()
     const settings = this.#runtime.settings.for(root)
     const snapshot = this.#compile(root, settings)
     if (snapshot.stamp !== this.#compiled.get(root)?.snapshot.stamp) this.#save(root, snapshot)
     remember(this.#compiled, root, { snapshot, settings, generation: this.#generation }, MAX_PROJECTS)
     return snapshot
+  }
+
+  /** Features unregister their handlers as they close, and a snapshot without those would let adapters allow too much. */
+  close(): void {
+    this.#isClosed = true
+    this.#generation++
   }
 
   #compile(root: string, { rules, problems, sources }: Settings): Snapshot {
