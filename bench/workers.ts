@@ -42,13 +42,15 @@ try {
   for (let at = 0; at < FILES; at++) s.write(pathOf(at), source(at))
   s.git('config', 'gc.auto', '0')
   s.commit()
+  // Writing the repository out would otherwise slow the first idle samples, and flatter the workers.
+  await s.run('sync', [])
   s.configure('[workers]\nenabled = false')
   await s.startDaemon()
   const window = new WireWindow(s)
   const idle = () => verdicts(window, (count) => count >= IDLE_SAMPLES)
   const saved = (name) => readSaved(s.locations, s.project, name)
 
-  await verdicts(window, (count) => count >= IDLE_SAMPLES / 3)
+  await idle()
   const before = await idle()
   s.configure('[workers]\nstart_delay_seconds = 0\nreflexion.enabled = true')
   const during = await verdicts(window, () => saved(WORKER_NAMES.at(-1)))

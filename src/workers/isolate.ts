@@ -27,7 +27,8 @@ export function runIsolated<Data>(order: Order, signal?: AbortSignal): Promise<O
     const child = fork(entryPath('workers'), {
       cwd: '/',
       env: { ...process.env, HOME: order.locations.home },
-      execArgv: [],
+      // V8's helper threads would take every core, and a verdict would wait out their time slices.
+      execArgv: ['--single-threaded'],
       // In a process group of its own, so that one signal reaches its children too.
       detached: true,
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
