@@ -73,8 +73,9 @@ function traitsOf(findings: readonly Finding[]): Trait[] {
     if (effect.kind === 'task' && effect.heavy) traits.add('heavy')
     if (step.frame.remote) continue
     if (effect.kind === 'write' || effect.kind === 'delete') traits.add('writes')
-    if (effect.kind === 'git' && effect.access !== 'reads' && WORKTREE_ACTION.test(effect.action))
+    if (effect.kind === 'git' && effect.access !== 'reads' && WORKTREE_ACTION.test(effect.action)) {
       traits.add('worktree')
+    }
   }
   return [...traits]
 }

@@ -2,28 +2,26 @@ import type { DeleteEffect } from '../shell/effects.ts'
 import { STAR, shown } from '../shell/marks.ts'
 import { isWithin } from '../shell/paths.ts'
 import { isBuildOutput } from './disposable.ts'
-import { fullPath, isEmpty, label, ruleOnEdit } from './files.ts'
-import { type Answer, type Context, disturbanceOf, type Finding, isGuessed } from './finding.ts'
+import { fullPath, isEmpty, isProjectWide, label, ruleOnEdit } from './files.ts'
+import { type Answer, type Context, type Disturbance, disturbanceOf, type Finding, isGuessed } from './finding.ts'
+import type { Situation } from './judgement.ts'
 import { stakeIn } from './losses.ts'
 import { ALLOWED, ask, deny, pass } from './ruling.ts'
 import type { Place } from './survey.ts'
 import { isTemporaryRoot, vitalRoleOf, zoneOf } from './zones.ts'
 
 export function ruleOnDelete(effect: DeleteEffect, finding: Finding, context: Context): Answer[] {
-  if (!finding.places)
+  if (!finding.places) {
     return [ask(`Would ${effect.movedTo ? 'move' : 'delete'} ${shown(effect.path)}, a path that can't be established.`)]
+  }
   const answers = finding.places.map((place) => ruleOnDeleteOf(place, effect, finding, context))
   return isGuessed(effect.path) ? [...answers, pass('Deletes a path that depends on the environment.')] : answers
 }
 
-function ruleOnDeleteOf(
-  place: Place,
-  { movedTo, recursive }: DeleteEffect,
-  finding: Finding,
-  context: Context,
-): Answer {
+function ruleOnDeleteOf(place: Place, effect: DeleteEffect, finding: Finding, context: Context): Answer {
   const { situation } = context
-  const { root, created, locations } = situation
+  const { root, locations } = situation
+  const { movedTo } = effect
   const name = label(fullPath(place), situation)
   const verb = movedTo ? 'move' : 'delete'
   const takesAll = !place.pattern || place.pattern === STAR
@@ -34,43 +32,44 @@ function ruleOnDeleteOf(
     return { ...ask(`Would ${verb} ${name}, which holds Gaffer's own setup.`), firm: true }
   }
   const disturbance = disturbanceOf(place.path, finding, context)
-  if (!movedTo && (disturbance === 'precious' || disturbance === 'link'))
+  if (!movedTo && (disturbance === 'precious' || disturbance === 'link')) {
     return ask(`Would delete ${name}, where the same line puts something first.`)
+  }
 
   const zone = zoneOf(place.path, situation)
+  if (zone === 'project') return ruleInProject(place, effect, finding, disturbance, situation)
   if (zone === 'temporary') {
-    if (takesAll && isTemporaryRoot(place.among ?? place.path))
+    if (takesAll && isTemporaryRoot(place.among ?? place.path)) {
       return ask('Would empty the temporary folder, which other programs use.')
-    return isWithin(root, place.path) || (place.pattern && isTemporaryRoot(place.path))
-      ? pass(`Deletes ${name}, among other programs' files.`)
-      : ALLOWED
+    }
+    const isWide = isWithin(root, place.path) || (place.pattern && isTemporaryRoot(place.path))
+    return isWide ? pass(`Deletes ${name}, among other programs' files.`) : ALLOWED
   }
-  if (zone !== 'project') {
-    const isSpared =
-      movedTo ||
-      zone === 'cache' ||
-      (place.kind === 'file' && created?.has(place.path)) ||
-      /^~\/(?:\.cache|Library\/Caches)\/./.test(name)
-    return isSpared ? pass(`Removes ${name}, outside the project.`) : ask(`Would delete ${name}, outside the project.`)
-  }
+  const isCached = zone === 'cache' || /^~\/(?:\.cache|Library\/Caches)\/./.test(name)
+  const isSpared = movedTo || isCached || isScratch(place, situation)
+  return isSpared ? pass(`Removes ${name}, outside the project.`) : ask(`Would delete ${name}, outside the project.`)
+}
 
+const isScratch = ({ path, kind }: Place, { created }: Situation): boolean => kind === 'file' && !!created?.has(path)
+
+function ruleInProject(
+  place: Place,
+  { movedTo, recursive }: DeleteEffect,
+  finding: Finding,
+  disturbance: Disturbance | undefined,
+  situation: Situation,
+): Answer {
+  const name = label(fullPath(place), situation)
   const edit = ruleOnEdit(place, finding, situation)
   // A link holds nothing of its own.
   if (movedTo || place.link) return edit
-  const mayBeOutput = isBuildOutput(name, true)
-  const doubt =
-    disturbance && !(disturbance === 'edit' && !place.kind && mayBeOutput)
-      ? ask(`Would delete ${name}, which an earlier step may have changed.`)
-      : undefined
+  if (isScratch(place, situation)) return ALLOWED
+  const doubt = disturbance && ask(`Would delete ${name}, which an earlier step may have changed.`)
   if (!place.kind) {
+    if (isBuildOutput(name, disturbance !== 'unseen')) return ALLOWED
     // A folder that isn't where the agent thinks it is suggests that the shell isn't either.
-    const usual = recursive ? pass(`Deletes the folder ${name}, which isn't there.`) : edit
-    return isBuildOutput(name, false) ? ALLOWED : (doubt ?? (mayBeOutput ? ALLOWED : usual))
+    return doubt ?? (recursive ? pass(`Deletes the folder ${name}, which isn't there.`) : edit)
   }
-  if (place.kind === 'file' && (created?.has(place.path) || (isEmpty(place) && !doubt)))
-    return created?.has(place.path) ? ALLOWED : edit
-  return {
-    ...stakeIn(place, 'delete', doubt ?? edit),
-    ifOutput: place.pattern && edit.reason.includes('all over') ? edit : ALLOWED,
-  }
+  if (isEmpty(place)) return doubt ?? edit
+  return { ...stakeIn(place, 'delete', doubt ?? edit), ifOutput: isProjectWide(place, situation) ? edit : ALLOWED }
 }

@@ -1,10 +1,18 @@
 import type { DeleteEffect, ReadEffect, WriteEffect } from '../shell/effects.ts'
+import type { Step } from '../shell/line.ts'
 import { isUnknown, STAR, shown } from '../shell/marks.ts'
 import { baseName, child, folded } from '../shell/paths.ts'
 import { acceptsEdits, type Context, disturbanceOf, type Finding } from './finding.ts'
 import type { Situation } from './judgement.ts'
-import { holdsCredentials, isCredential, isGaffers, mayMatchProtected, protectedRoleOf } from './protected.ts'
-import { ALLOWED, ask, deny, pass, type Ruling } from './ruling.ts'
+import {
+  governsAgent,
+  holdsCredentials,
+  isCredential,
+  isGaffers,
+  mayMatchProtected,
+  protectedRoleOf,
+} from './protected.ts'
+import { ALLOWED, ask, deny, gravest, pass, type Ruling } from './ruling.ts'
 import type { Place } from './survey.ts'
 import { isRawDevice, nameOf, projectOf, zoneOf } from './zones.ts'
 
@@ -20,39 +28,55 @@ export const label = (path: string, situation: Situation): string => shown(nameO
 /** What holds for a path whichever tool touches it: credentials, start-up files, settings, devices. */
 export function ruleOnProtection(
   effect: FileEffect,
-  { places, step }: Finding,
+  { places = [], step }: Finding,
   situation: Situation,
 ): Ruling | undefined {
-  if (effect.kind === 'read' && effect.how === 'names') return undefined
-  const isTask = step.effects.some((other) => other.kind === 'task') || step.frame.origin === 'task'
-  const spelled = effect.kind === 'write' && effect.source ? [] : [folded(effect.path)]
-  const paths = new Set([
-    ...(places ?? []).flatMap((place) => [fullPath(place), place.link ?? fullPath(place)]),
-    ...spelled,
-  ])
-  for (const path of paths) {
-    const name = label(path, situation)
-    if (effect.kind === 'read') {
-      // A task loads the project's own `.env` without showing it.
-      if (isTask && projectOf(path, situation) && baseName(path).startsWith('.env')) continue
-      if (isCredential(path, situation))
-        return { ...ask(`Would read ${name}, which holds credentials.`), firm: isGaffers(path, situation) }
-      if (effect.how === 'tree' && holdsCredentials(path, situation))
-        return ask(`Would read all of ${name}, with the credentials in it.`)
-      if (effect.how !== 'handed' || isTask) continue
-    } else if (isRawDevice(path)) return deny(`Would overwrite the device ${path}.`)
-    const role = protectedRoleOf(path, situation)
-    const verb = { read: 'hand an unknown program', write: 'change', delete: 'remove' }[effect.kind]
-    if (role) return { ...ask(`Would ${verb} ${name}, which is ${role}.`), firm: /Gaffer|agent/.test(role) }
+  const paths = new Set(places.flatMap((place) => [fullPath(place), place.link ?? fullPath(place)]))
+  // A copy's own path may be only the folder that it lands in.
+  if (effect.kind !== 'write' || !effect.source) paths.add(folded(effect.path))
+  const rulings = [...paths].map((path) =>
+    effect.kind === 'read'
+      ? guardReading(path, effect, step, situation)
+      : guardChanging(path, effect.kind === 'write' ? 'change' : 'remove', situation),
+  )
+  for (const { path, pattern } of places) {
+    if (effect.kind !== 'read' && zoneOf(path, situation) === 'system') {
+      rulings.push(ask(`Would change ${shown(path)}, which belongs to the system.`))
+    } else if (effect.kind === 'read' && !effect.how && pattern === STAR) {
+      rulings.push(guardReading(path, { ...effect, how: 'tree' }, step, situation))
+    }
   }
-  const system =
-    effect.kind === 'read' ? undefined : places?.find((place) => zoneOf(place.path, situation) === 'system')
-  if (system) return ask(`Would change ${shown(system.path)}, which belongs to the system.`)
-  const searched =
-    effect.kind === 'read' &&
-    effect.how !== 'handed' &&
-    places?.find((place) => place.pattern === STAR && holdsCredentials(place.path, situation))
-  return searched ? ask(`Would read all of ${label(searched.path, situation)}, with the credentials in it.`) : undefined
+  return rulings.some(Boolean) ? gravest(rulings) : undefined
+}
+
+function guardReading(path: string, { how }: ReadEffect, step: Step, situation: Situation): Ruling | undefined {
+  if (how === 'names' || isLoadedByTask(path, step, situation)) return undefined
+  if (isCredential(path, situation)) {
+    return {
+      ...ask(`Would read ${label(path, situation)}, which holds credentials.`),
+      firm: isGaffers(path, situation),
+    }
+  }
+  if (how === 'tree' && holdsCredentials(path, situation)) {
+    return ask(`Would read all of ${label(path, situation)}, with the credentials in it.`)
+  }
+  const isTask = step.frame.origin === 'task' || step.effects.some(({ kind }) => kind === 'task')
+  return how === 'handed' && !isTask ? guardChanging(path, 'let a program change', situation) : undefined
+}
+
+/** A task loads the project's own `.env` without showing it. */
+function isLoadedByTask(path: string, { frame, argv }: Step, situation: Situation): boolean {
+  if (!baseName(path).startsWith('.env') || !projectOf(path, situation)) return false
+  return frame.origin === 'task' || argv.some((arg) => /^--env-?file/.test(arg))
+}
+
+function guardChanging(path: string, verb: string, situation: Situation): Ruling | undefined {
+  if (isRawDevice(path)) {
+    return verb === 'change' ? deny(`Would overwrite the device ${path}.`) : ask(`Would ${verb} the device ${path}.`)
+  }
+  const role = protectedRoleOf(path, situation)
+  if (!role) return undefined
+  return { ...ask(`Would ${verb} ${label(path, situation)}, which is ${role}.`), firm: governsAgent(path, situation) }
 }
 
 /** For a container or another machine, where no fact can be had. */
@@ -68,23 +92,29 @@ export function ruleOnRemote(effect: FileEffect): Ruling {
 
 export function ruleOnRead(effect: ReadEffect, finding: Finding, context: Context): Ruling[] {
   const { situation } = context
-  if (!finding.places || PER_PROCESS.test(effect.path))
+  if (!finding.places || PER_PROCESS.test(effect.path)) {
     return [{ ...pass("Reads a path that can't be established."), obstacle: 'hidden' }]
+  }
   return finding.places.map(({ path }) => {
     const zone = zoneOf(path, situation)
     const isOurs = zone === 'project' || zone === 'temporary'
     const isOpen = isOurs || (effect.how !== 'handed' && (zone === 'cache' || zone === 'system'))
-    if (!isOpen || (effect.how === 'tree' && /^\/(?:var|run|dev)$/.test(path)))
+    if (!isOpen || (effect.how === 'tree' && /^\/(?:var|run|dev)$/.test(path))) {
       return pass(`Reaches ${label(path, situation)}, outside the project.`)
+    }
     return isOurs && disturbanceOf(path, finding, context) === 'link' && effect.how !== 'names'
       ? pass('Reads through a link that the same line makes.')
       : ALLOWED
   })
 }
 
+export function isProjectWide({ path, pattern }: Place, situation: Situation): boolean {
+  return pattern !== undefined && path === projectOf(path, situation) && mayMatchProtected(pattern)
+}
+
 /** Whether a change to the project's files may go ahead in this mode. */
 export function ruleOnEdit(place: Place, { step }: Finding, situation: Situation): Ruling {
-  if (place.pattern && place.path === projectOf(place.path, situation) && mayMatchProtected(place.pattern)) {
+  if (isProjectWide(place, situation)) {
     return pass("Changes files all over the project, which may include git's and the agent's own.")
   }
   if (acceptsEdits(situation) || step.frame.origin === 'task') return ALLOWED

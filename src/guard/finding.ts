@@ -18,6 +18,8 @@ export interface Finding {
   others?: Place[]
 }
 
+export type Disturbance = 'precious' | 'link' | 'edit' | 'unseen'
+
 /** A ruling, or a question for git that leads to one. */
 export type Answer = Ruling | Stake
 
@@ -103,11 +105,7 @@ export function earlier(finding: Finding, { active, order }: Context): Finding[]
  * How an earlier step of the line may have changed a path, so that the disk no longer tells what is there:
  * by putting something `precious` there, by a `link`, by an `edit`, or in some `unseen` way.
  */
-export function disturbanceOf(
-  path: string,
-  finding: Finding,
-  context: Context,
-): 'precious' | 'link' | 'edit' | 'unseen' | undefined {
+export function disturbanceOf(path: string, finding: Finding, context: Context): Disturbance | undefined {
   let found: 'edit' | 'unseen' | undefined
   for (const { effect, places, step } of earlier(finding, context)) {
     if (effect.kind === 'write') {
@@ -115,8 +113,9 @@ export function disturbanceOf(
       const by = effect.source?.by
       if ((hit || !places) && (by === 'move' || by === 'link')) return by === 'move' ? 'precious' : 'link'
       if (!places || (hit && effect.how === 'unpack')) found = 'unseen'
-      else if (hit?.kind && effect.how !== 'attributes' && effect.how !== 'create' && effect.how !== 'output')
+      else if (hit?.kind && effect.how !== 'attributes' && effect.how !== 'create' && effect.how !== 'output') {
         found ??= 'edit'
+      }
     } else if (effect.kind === 'git') {
       if (effect.access !== 'reads' && !HARMLESS_GIT.test(effect.action) && !effect.discards) found ??= 'edit'
     } else if ((effect.kind === 'run' || effect.kind === 'unknown') && !step.frame.origin) found = 'unseen'

@@ -26,8 +26,9 @@ export function ruleOnGit(
   const { discards, action } = effect
   const { places, step } = finding
   if (step.frame.remote || !places) {
-    if (discards && !('mayBeBranch' in discards))
+    if (discards && !('mayBeBranch' in discards)) {
       return [ask(`Would discard work (git ${action}) in a repository that can't be looked at.`)]
+    }
     return [
       step.frame.remote && effect.access === 'reads'
         ? ALLOWED
@@ -37,8 +38,9 @@ export function ruleOnGit(
   return places.flatMap((folder): (Answer | Promise<Ruling>)[] => {
     const usual = ruleOnAccess(effect, folder, context.situation)
     if (!discards) return [usual]
-    if (discards.what === 'commits' || discards.what === 'stash')
+    if (discards.what === 'commits' || discards.what === 'stash') {
       return [ruleOnHistory(discards, folder, finding, context, repositories)]
+    }
     const paths = discards.mayBeBranch ? finding.others?.filter((place) => place.kind) : finding.others
     const stakes = (paths ?? [undefined]).map((place): Answer => {
       const name = shown(nameOf(place?.path ?? folder.path, context.situation))

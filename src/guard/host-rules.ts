@@ -22,11 +22,12 @@ export function touchedHostRule(subject: Subject, situation: Situation): HostRul
   return situation.hostRules?.find(({ rule }) => {
     const [, tool = rule, specifier = '*'] = /^([^(]+)\((.*)\)$/s.exec(rule.trim()) ?? []
     if (READERS.test(tool) || WRITERS.test(tool)) return touchesPath(specifier, READERS.test(tool), subject, situation)
-    if (tool === 'WebFetch')
+    if (tool === 'WebFetch') {
       return subject.findings.some(
         ({ effect }) =>
           effect.kind === 'network' && matchesText(specifier.replace(/^domain:/, ''), effect.host ?? specifier),
       )
+    }
     if (tool !== 'Bash' && !matchesText(tool, subject.tool)) return false
     return specifier === '*' ? tool === subject.tool || subject.command !== '' : touchesCommand(specifier, subject)
   })

@@ -69,8 +69,9 @@ async function stepsOf(command: string, situation: Situation, facts: Facts, surv
       Promise.all([...line.wanted].map(async (path) => [path, await facts.read(path)] as const)),
       findingsOf(line.steps, survey),
     ])
-    for (const [path, text] of texts)
+    for (const [path, text] of texts) {
       files.set(path, text !== undefined && isMarked(text) ? UNKNOWN : text?.replace(/^\ufeff/, ''))
+    }
     if (texts.every(([, text]) => text === undefined)) return line.steps
   }
 }

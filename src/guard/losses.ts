@@ -75,7 +75,8 @@ function withoutGit({ place, folder, verb, ifOutput, ifUntracked }: Stake, situa
 }
 
 function weigh(stake: Stake, top: string, unsaved: readonly Unsaved[], situation: Situation): Ruling {
-  const { place: { path, pattern } = { path: top } as Place, verb, states } = stake
+  const { verb, states } = stake
+  const { path, pattern }: Place = stake.place ?? { path: top }
   const relative = (full: string): string => full.slice((projectOf(full, situation) ?? top).length + 1)
   if (path === top && verb !== 'discard' && !pattern && !isBuildOutput(relative(path), false)) {
     return ask(`Would ${verb} ${nameOf(path, situation)}, a git repository with all its history.`)
@@ -124,9 +125,11 @@ function describeLoss(verb: Stake['verb'], lost: readonly Unsaved[], situation: 
   const worst = [changed, untracked].find((group) => group.length > 0) ?? lost
   const names = worst.slice(0, NAMES_SHOWN).map((entry) => nameOf(entry.path, situation))
   const list = `(${names.join(', ')}${worst.length > NAMES_SHOWN ? ', …' : ''})`
-  if (worst === changed)
+  if (worst === changed) {
     return `Would ${verb} unsaved changes in ${plural(worst.length, 'file')} ${list}. Commit or stash them first.`
-  if (worst === untracked)
+  }
+  if (worst === untracked) {
     return `Would ${verb} ${plural(worst.length, 'untracked file')} ${list}, of which git has no copy.`
+  }
   return `Would ${verb} ignored data that is not build output ${list}, of which git has no copy.`
 }

@@ -14,7 +14,8 @@ const START_UP =
   /^\/(?:\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)|profile|[ck]shrc|tcshrc|xprofile|xinitrc|inputrc|gitconfig|vimrc|tmux\.conf|pam_environment)|\.ssh|\.oh-my-zsh|\.config\/(?:fish|git|zsh|autostart|systemd|environment\.d)|Library\/Launch(?:Agents|Daemons))(?:\/|$)/i
 const HOST_SETTINGS =
   /\/\.(?:claude|codex|gemini)(?:$|\/(?!(?:plans|projects|todos|tasks|worktrees|memory|agent-memory)\/|[^/]*\.md$))|\/\.(?:claude|mcp)\.json$|\/(?:claude-code|ClaudeCode)\/managed-/i
-const GAFFER = /\/\.gaffer(?:\/|$)|\/node_modules\/gaffer-hooks(?:\/|$)/i
+/** The last form finds a config folder that is kept elsewhere behind a link. */
+const GAFFER = /\/\.gaffer(?:\/|$)|\/node_modules\/gaffer-hooks(?:\/|$)|\/gaffer\/(?:config\.toml$|hooks\/|trust\w*\/)/i
 const GIT_HOOKS =
   /\/\.git\/(?:.*\/)?(?:hooks(?:\/|$)|config(?:\.worktree)?$|info\/attributes$)|\/\.(?:husky|githooks)(?:\/|$)/i
 const GIT_FILES = /\/\.git(?:$|\/(?!info\/exclude$|.*\.lock$|[A-Z_]*MSG$))/i
@@ -47,6 +48,10 @@ export function isGaffers(path: string, { locations, installation }: Situation):
   const lower = path.toLowerCase()
   return GAFFER.test(path) || folders.some((folder) => isWithin(lower, folder.toLowerCase()))
 }
+
+/** Whether a path decides what the agent may do. No rule lets the agent change such a path unasked. */
+export const governsAgent = (path: string, situation: Situation): boolean =>
+  isGaffers(path, situation) || HOST_SETTINGS.test(path)
 
 /** What a path is, when changing it is for the user alone. */
 export function protectedRoleOf(path: string, situation: Situation): string | undefined {

@@ -10,8 +10,9 @@ import type { Ruling } from './ruling.ts'
 
 function isNamed(effect: Effect, name: string): boolean {
   if (effect.kind === 'task' && effect.task === name) return true
-  if (effect.kind === 'concern')
+  if (effect.kind === 'concern') {
     return effect.concern === name || (name === 'service' && /^(?:change|destroy)$/.test(effect.concern))
+  }
   return effect.kind === name
 }
 
@@ -35,12 +36,14 @@ function globOf(path: string, { root, locations }: Situation): string {
 function matchesCommand({ program, args = [], verdict }: Rule, { argv }: Step): boolean {
   const [name = '', ...given] = argv
   const isLoose = verdict !== 'allow'
-  if (program !== undefined && !matchesText(program, isLoose && !program.includes('/') ? baseName(name) : name))
+  if (program !== undefined && !matchesText(program, isLoose && !program.includes('/') ? baseName(name) : name)) {
     return false
-  if (!isLoose)
+  }
+  if (!isLoose) {
     return args.every(
       (pattern, at) => at < given.length && !isMarked(given[at] ?? '') && matchesText(pattern, given[at] ?? ''),
     )
+  }
   const words = given.filter((word) => !word.startsWith('-'))
   let from = 0
   return args.every((pattern) => {
@@ -85,8 +88,9 @@ export function tighten(step: Step, findings: readonly Finding[], situation: Sit
 
 /** Lifts a ruling that an allow rule covers. Only a rule that names the effect or the path lifts an `ask`. */
 export function loosen(ruling: Ruling, finding: Finding, situation: Situation): Ruling {
-  if (ruling.verdict === 'allow' || ruling.verdict === 'deny' || ruling.firm || ruling.obstacle === 'hidden')
+  if (ruling.verdict === 'allow' || ruling.verdict === 'deny' || ruling.firm || ruling.obstacle === 'hidden') {
     return ruling
+  }
   const { effect, step } = finding
   const touchesFile = 'path' in effect && !(effect.kind === 'read' && effect.how === 'handed')
   const skipsHooks = effect.kind === 'concern' && effect.concern === 'skip-hooks'

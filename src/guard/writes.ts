@@ -24,8 +24,9 @@ export function ruleOnWrite(effect: WriteEffect, finding: Finding, context: Cont
   const hides = (place: Place): boolean =>
     zoneOf(place.path, situation) !== 'project' || isBuildOutput(nameOf(place.path, situation), true)
   // What is moved among things that may be deleted freely is as good as deleted.
-  if (effect.source?.by === 'move' && places.some(hides) && !others?.every(hides))
+  if (effect.source?.by === 'move' && places.some(hides) && !others?.every(hides)) {
     answers.push(pass('Moves work to where it could be cleared away.'))
+  }
   return answers
 }
 
@@ -39,20 +40,22 @@ function ruleOnWriteTo(place: Place, { how, path: spelled }: WriteEffect, findin
   const disturbance = disturbanceOf(place.path, finding, context)
   if (disturbance === 'precious' && !how) return ask(`Would overwrite ${name}, where the same line moves something.`)
   if (disturbance === 'link') return pass('Writes through a link that the same line makes.')
-  if (zone === 'temporary')
+  if (zone === 'temporary') {
     return isWithin(situation.root, place.path) && how !== 'unpack' && how !== 'create'
       ? pass(`Changes ${name}, which holds the project.`)
       : ALLOWED
+  }
   if (zone !== 'project') {
     const isLoss = !how && !situation.created?.has(place.path)
     return isLoss ? ask(`Would overwrite ${name}, outside the project.`) : pass(`Changes ${name}, outside the project.`)
   }
   if (isGuessed(spelled)) return pass(`Writes to a path that is probably ${name}.`)
   if (how === 'format' || (how === 'create' && place.kind === 'dir')) return ALLOWED
-  if (how === 'unpack')
+  if (how === 'unpack') {
     return place.kind
       ? pass(`Writes files into ${name} that may replace others.`)
       : ruleOnEdit(place, finding, situation)
+  }
 
   const isTask = how === 'output' || finding.step.frame.origin === 'task'
   const edit = isTask ? ALLOWED : ruleOnEdit(place, finding, situation)

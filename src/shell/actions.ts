@@ -16,6 +16,7 @@ const NOTABLE = /^\/|(?:^|\/)\.\.(?:\/|$)|(?:^|[/:])\.[A-Za-z]|key|secret|creden
 const HARMLESS_GIT_SETTING =
   /^(?:(?:color|advice|user|log|status|column|i18n|grep|blame)\.|core\.(?:quotepath|autocrlf|abbrev|filemode|whitespace)=|(?:core\.pager|pager\.\w+)=(?:cat|false)?$|(?:core|sequence)\.editor=(?:true|:)$|diff\.(?:renames|noprefix|algorithm|context)=|(?:commit|tag)\.gpgsign=|init\.defaultbranch=|merge\.conflictstyle=)/i
 
+const DATA_FILE = /\/|\.(?:ya?ml|json|toml|xml|properties)$/
 const PIPELINE_STEPS = 5
 
 const isNotable = (word: string): boolean => NOTABLE.test(word) && !/\s|:\/\//.test(word)
@@ -61,8 +62,9 @@ export function hostOf(address: string): string | undefined {
 export const ACTIONS: Record<string, Action> = {
   look: () => {},
   text: () => {},
+  code: (call) => call.program.special !== 'interpreter' && obscure(call, 'is given code along with another job'),
+  preload: (call, value) => act(call, call.program.does === 'test' ? 'handed' : 'handed unknown', value),
   // These only label a value for a special to find.
-  code: () => {},
   module: () => {},
   task: () => {},
   read: reads(),
@@ -70,8 +72,10 @@ export const ACTIONS: Record<string, Action> = {
   search: reads('tree'),
   'maybe-read': (call, value) => isNotable(value) && reads()(call, value.replace(/^(?!\/)[^:]*:/, '')),
   handed: (call, value) => (isNotable(value) || isUnknown(value.charAt(0))) && reads('handed')(call, value),
-  'data-file': (call, value) =>
-    /\/|\.(?:ya?ml|json|toml|xml|properties)$/.test(value) && !/[\s(|]/.test(value) && reads()(call, value),
+  'data-file': (call, value) => {
+    const isAlone = call.operands.length === 1 && call.frame.input === undefined
+    if ((isAlone || DATA_FILE.test(value)) && !/[\s(|]/.test(value)) reads()(call, value)
+  },
   named: (call, glob) => {
     if (isNotable(glob) && !/^!|\//.test(glob)) reads()(call, `${DEEP}/${markGlob(glob)}`)
   },
@@ -127,7 +131,9 @@ export const ACTIONS: Record<string, Action> = {
   },
   host: (call, value) => !value.startsWith('/') && emit(call, { kind: 'network', host: hostOf(value) }),
   'maybe-url': (call, value) => {
-    if (/:\/\/|@.*:|\bhost=/.test(value) || isUnknown(value)) emit(call, { kind: 'network', host: hostOf(value) })
+    if (/:[/:]|@[\w.-]+:|^[\w-]+\.[\w.-]+:|\bhost=/.test(value) || isUnknown(value)) {
+      emit(call, { kind: 'network', host: hostOf(value) })
+    }
   },
   sql: judgeQuery,
   'git-setting': (call, value) => {

@@ -48,9 +48,9 @@ function walkTree(script: ParsedScript | undefined, scope: Scope, frame: Frame):
 function walkCode(text: string, scope: Scope, frame: Frame, recoveries = 0): Outcome {
   const { line } = frame
   line.spend(text.length * PARSE_COST)
-  if (text.includes(DOWNLOADED))
+  if (text.includes(DOWNLOADED)) {
     line.begin([], frame, [{ kind: 'concern', concern: 'run-download', action: 'the shell' }])
-  else if (isUnknown(text) || isPattern(text.replaceAll(TOKEN, '')) || text.includes(GUESS)) {
+  } else if (isUnknown(text) || isPattern(text.replaceAll(TOKEN, '')) || text.includes(GUESS)) {
     line.obscure(frame, 'runs text that is known only at run time', true)
   }
   const script = parse(text)

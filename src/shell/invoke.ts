@@ -44,8 +44,9 @@ export function invoke(step: Step, scope: Scope): string {
     const call: Call = Object.assign(read, { name, args, step, frame, scope, cwd })
     if (!known) runStranger(call, path)
     else {
-      if (!isGenuine(call, path) || !findProgram(name))
+      if (!isGenuine(call, path) || !findProgram(name)) {
         runStranger({ ...call, args: [], operands: [], options: [] }, path)
+      }
       step.words = call.words
       runKnown(call)
     }
@@ -115,8 +116,14 @@ function runKnown(call: Call): void {
 
 /** A program that only transforms text prints a secret that it is given. Any other uses it. */
 function showsSecret({ program, frame, args }: Call): boolean {
-  if (frame.captured || program.does || program.wraps !== undefined || /^(?:nothing|count)$/.test(program.prints ?? ''))
+  if (
+    frame.captured ||
+    program.does ||
+    program.wraps !== undefined ||
+    /^(?:nothing|count)$/.test(program.prints ?? '')
+  ) {
     return false
+  }
   return !!frame.input?.includes(SECRET) || (!!program.inert && args.some((arg) => arg.includes(SECRET)))
 }
 
@@ -130,7 +137,7 @@ function onlyAsksForHelp({ args, words, operands, options, program, parents }: C
 /** Lets flags replace the program's fields, and gives the actions that they add. */
 function applyFlags(call: Call): string[] {
   const additions: string[] = []
-  for (const { name, spec } of call.options) {
+  for (const [name, spec] of new Map(call.options.map((option) => [option.name, option.spec]))) {
     if (typeof spec?.flag === 'string') additions.push(spec.flag)
     else if (spec?.flag && has(call, name)) call.program = { ...call.program, ...spec.flag }
   }

@@ -12,6 +12,7 @@ import { DEEP, derivedFrom, isMarked, isUnknown, LOOSE, markGlob, NEXT, ONE, STA
 import type { Scope } from './scope.ts'
 import { hasLiveSubscript, variableValue } from './variables.ts'
 
+const FIRST_PIPE = 1000
 const MAX_BRACE_LENGTH = 2000
 const GLOBSTAR = new RegExp(`(?<=^|/)${STAR}${STAR}(?=/)`, 'g')
 
@@ -108,8 +109,9 @@ function quoted(part: WordPart, scope: Scope, frame: Frame): string {
       arithmetic(part.expression, scope, frame)
       return TOKEN
     case 'ProcessSubstitution': {
-      const path = `/dev/fd/${line.steps.length}`
+      const path = `/dev/fd/${FIRST_PIPE + line.written.size}`
       const input = part.operator === '>' ? UNKNOWN : frame.input
+      line.written.set(path, UNKNOWN)
       line.written.set(path, line.engine.tree(part.script, scope, deeper(frame, { input })).output)
       return path
     }

@@ -2,7 +2,7 @@ import type { Family, Program } from './program.ts'
 
 const INSPECT: Program = {
   does: 'query',
-  when: { '^(?!.* (?:-f|--format)[ =])| (?:-f|--format)[ =].*(?:Env|json \\.(?:Config)?\\s*\\})': 'private' },
+  when: { '^(?!.* (?:-f|--format)[ =])|Config(?!\\.(?:Image|Labels))|[.$]\\s*[}|)]': 'private' },
 }
 
 const IN_CONTAINER: Program = {

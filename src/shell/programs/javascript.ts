@@ -116,13 +116,18 @@ export const JAVASCRIPT: Family = {
   'node nodejs tsx ts-node': {
     special: 'interpreter',
     leadingOptions: true,
-    values: { '-e --eval -p --print': 'code', '-r --require --import --loader --env-file': 'handed', '--run': 'runs' },
+    values: {
+      '-e --eval -p --print': 'code',
+      '-r --require --import --loader': 'preload',
+      '--env-file': 'handed',
+      '--run': 'runs',
+    },
     flags: {
       '--test': { does: 'test', special: '' },
       '-c --check': { does: 'lint', special: '' },
       '-v': { does: 'look', special: '' },
     },
-    when: { ' (?:-e|--eval|-p|--print)\\b.* --test\\b| --test\\b.* (?:-e|--eval)\\b|data:': 'runs' },
+    when: { 'data:': 'runs' },
   },
   deno: {
     commands: {

@@ -63,7 +63,7 @@ export const MANAGED: Family = {
     joined: '-i',
     values: { '-e': 'code', '-I -r': 'handed' },
     flags: { ...INTERPRETER.flags, '-c': { does: 'lint', special: '' } },
-    when: { ' -\\w*v\\w* .': 'unknown', ' -\\w*c.* -\\w*e| -\\w*e.* -c': 'runs' },
+    when: { ' -\\w*v\\w* .': 'unknown' },
   },
   perl: {
     ...INTERPRETER,

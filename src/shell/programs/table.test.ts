@@ -12,8 +12,9 @@ function* within(spec: Spec): Generator<Program> {
   const program = toProgram(spec)
   yield program
   const { commands = {}, flags = {}, otherwise } = program
-  for (const inner of [...Object.values(commands), ...Object.values(flags), otherwise ?? []].flat())
+  for (const inner of [...Object.values(commands), ...Object.values(flags), otherwise ?? []].flat()) {
     yield* within(inner)
+  }
 }
 
 const families = Object.values(table.FAMILIES)

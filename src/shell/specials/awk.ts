@@ -23,12 +23,15 @@ export function awk(call: Call): void {
     act(call, sign === '>' ? 'write' : 'edit', file)
   }
   if (/\bENVIRON\b/.test(program)) raise(call, 'environment')
-  if (isUnknown(program) || mayReachOut(program))
+  if (isUnknown(program) || mayReachOut(program)) {
     obscure(call, 'runs an awk program that may write files or run commands')
+  }
 }
 
 function mayReachOut(program: string): boolean {
   if (/\b(?:system\s*\(|system\s*\\|ARGV|SYMTAB)/.test(program)) return true
+  // After these a slash may divide or start a pattern, and the two readings hide different things.
+  if (/(?:\)|\b(?:else|do|return))\s{0,40}\/[^/\n]{0,200}["#]/.test(program)) return true
   let code = program.replace(LITERALS, '_').replace(/(\\|,|&&|\|\||[?:])[ \t]*\n/g, ' ')
   if (/["@]|(?<!\|)\|(?!\|)|\bgetline\b[^;}\n]{0,200}</.test(code)) return true
   // Inside parentheses `>` compares.

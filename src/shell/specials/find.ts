@@ -38,13 +38,13 @@ export function find(call: Call): void {
       let end = at + 1
       while (end < args.length && args[end] !== ';' && !(args[end] === '+' && args[end - 1] === '{}')) end += 1
       const command = args.slice(at + 1, end)
-      if (arg.endsWith('dir'))
+      if (arg.endsWith('dir')) {
         runForEach(
           { ...call, cwd: UNKNOWN },
           command,
           found().map((path) => pathOf(call, path)),
         )
-      else runForEach(call, command, found())
+      } else runForEach(call, command, found())
       at = end
     } else if (TAKES_VALUE.test(arg)) at += 1
     else if (isUnknown(arg) || arg === '-files0-from' || arg === '-f') {
@@ -76,9 +76,9 @@ class NameFilter {
     } else if (['-o', '-or', ','].includes(arg)) {
       group.done.push(...(group.current ?? [STAR]))
       group.current = undefined
-    } else if (arg === '-name' && !negated && !isMarked(value) && !/[\\/]/.test(value))
+    } else if (arg === '-name' && !negated && !isMarked(value) && !/[\\/]/.test(value)) {
       group.current ??= [markGlob(value)]
-    else if (arg.startsWith('-print')) for (const name of group.current ?? [STAR]) this.printed.add(name)
+    } else if (arg.startsWith('-print')) for (const name of group.current ?? [STAR]) this.printed.add(name)
   }
 
   /** A superset: the alternatives that came before are counted too. */

@@ -15,7 +15,7 @@ function discard(call: Call, discards: Discard): void {
 /** The paths that pathspecs name, or nothing for the whole work tree when they are more than plain paths. */
 function pathsOf(call: Call, pathspecs: readonly string[]): string[] | undefined {
   const isPlain = !has(call, '--pathspec-from-file') && !pathspecs.some((spec) => /^:|[*?[\\\ufdd0-\ufdd8]/.test(spec))
-  return isPlain ? pathspecs.map((spec) => pathOf(call, spec)) : undefined
+  return isPlain && pathspecs.length > 0 ? pathspecs.map((spec) => pathOf(call, spec)) : undefined
 }
 
 /** Files that come from another commit are edits, even where nothing is lost. */

@@ -13,9 +13,9 @@ const fileNameOf = (url: string): string => baseName(url.replace(/[?#].*/, '')) 
 
 function reach(call: Call, urls: readonly string[], sends: boolean): void {
   for (const url of urls) {
-    if (/^file:/i.test(url))
+    if (/^file:/i.test(url)) {
       act(call, url.includes('%') ? 'runs' : 'read', url.replace(/^file:(?:\/\/(?:localhost)?)?/i, ''))
-    else {
+    } else {
       const isWeb = /^https?:\/\//i.test(url) || !url.includes('://')
       const leaks = call.args.some((arg) => arg.includes(SECRET))
       emit(call, { kind: 'network', host: hostOf(url), sends: sends || !isWeb || leaks })
@@ -64,9 +64,9 @@ export function ghApi(call: Call): void {
   const method = valuesOf(call, '-X --method').at(-1)?.toUpperCase() ?? (hasBody ? 'POST' : 'GET')
   for (const field of valuesOf(call, '-F --field')) if (field.includes('=@')) act(call, 'read', field.split('=@')[1])
   if (endpoint.includes('://') && hostOf(endpoint) !== 'api.github.com') act(call, 'host', endpoint)
-  const query = fields.find((field) => field.startsWith('query='))
-  const isLookup = endpoint === 'graphql' && !!query && !/mutation|^query=@/i.test(query) && !isUnknown(query)
-  if (method === 'DELETE' || /mutation[\s\S]{0,200}\bdelete/i.test(query ?? '')) act(call, 'destroy')
+  const query = fields.filter((field) => field.startsWith('query=')).join('\n')
+  const isLookup = endpoint === 'graphql' && !!query && !/mutation|^query=@/im.test(query) && !isUnknown(query)
+  if (method === 'DELETE' || /mutation[\s\S]{0,200}\bdelete/i.test(query)) act(call, 'destroy')
   else act(call, method === 'GET' || method === 'HEAD' || (isLookup && !has(call, '--input')) ? 'query' : 'change')
   call.output = DOWNLOADED
 }

@@ -33,11 +33,19 @@ export function interpret(call: Call): void {
     if (findProgram(module)?.family !== 'python') for (const arg of call.operands) act(call, 'handed', arg)
   } else if (inline.length > 0) {
     judgeCode(call, inline.join('\n'))
-    const isEdit = has(call, '-i') && /perl|ruby/.test(call.name)
-    for (const operand of call.operands) act(call, isEdit ? 'edit' : call.name === 'perl' ? 'read' : 'handed', operand)
+    for (const operand of call.operands) act(call, useOf(call, operand), operand)
   } else if (first !== undefined && first !== '-') runFile(call, first, rest)
   else if (call.frame.input !== undefined) judgeCode(call, call.frame.input)
   else raise(call, 'interactive')
+}
+
+/** What a one-liner does with a file that it is given. */
+function useOf(call: Call, file: string): string {
+  if (!/perl|ruby/.test(call.name)) return 'handed'
+  // Perl opens `name|` as a command and `>name` for writing, and a backup's suffix may be a path.
+  if (/[|<>]/.test(file) || valuesOf(call, '-i').some((suffix) => /[/*]/.test(suffix))) return 'runs'
+  if (!has(call, '-i')) return 'read'
+  return call.name === 'perl' && !has(call, '-p') && !call.args.some((arg) => arg.includes('print')) ? 'write' : 'edit'
 }
 
 function runFile(call: Call, file: string, args: string[]): void {
@@ -92,8 +100,9 @@ function findHazards(call: Call, code: string): void {
     }))
 
   for (const { text } of callsTo(DELETERS)) act(call, 'delete', text ?? UNKNOWN)
-  if (/\.unlink\(\s*(?:\)|missing_ok)/.test(code))
+  if (/\.unlink\(\s*(?:\)|missing_ok)/.test(code)) {
     act(call, 'delete', /Path\(['"]([^'"]+)['"]\)\.unlink/.exec(code)?.[1] ?? UNKNOWN)
+  }
   for (const { name, text, after } of callsTo(OPENERS)) {
     // A file that is named twice is probably read first, and so only edited.
     const replaces = /write|put/.test(name) || /^\s*,\s*['"]w/.test(after)
@@ -104,12 +113,14 @@ function findHazards(call: Call, code: string): void {
     const isList = text === undefined ? after.startsWith('[') : !text.includes(' ')
     const argv = text === undefined ? words : [text, ...words]
     if (isList && argv.length > 0) runProgram(call, /["']\s*,\s*\w+\s*[\],]/.test(after) ? [...argv, UNKNOWN] : argv)
-    else if (argv[0])
+    else if (argv[0]) {
       runShell(call, argv[0].replace(/\$?\{\w+\}|%s/g, UNKNOWN) + (/["']\s*\+/.test(after) ? UNKNOWN : ''))
+    }
   }
   if (/perl|ruby|php/.test(call.name)) {
-    for (const [, ticked, bracketed] of code.matchAll(/`([^`]*)`|(?:%x|\bqx)[({]([^)}]*)/g))
+    for (const [, ticked, bracketed] of code.matchAll(/`([^`]*)`|(?:%x|\bqx)[({]([^)}]*)/g)) {
       runShell(call, ticked ?? bracketed ?? '')
+    }
   }
   // Shell text given to the wrong interpreter shows what was meant.
   if (/^\s*(?:rm|git|find|dd) /.test(code)) runShell(call, code)

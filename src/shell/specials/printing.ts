@@ -9,8 +9,9 @@ import { hasLiveSubscript, isSecretName } from '../variables.ts'
 export function echo(call: Call): void {
   const start = call.args.findIndex((arg) => !/^-[neE]+$|^--$/.test(arg))
   const words = start < 0 ? [] : call.args.slice(start)
-  if (call.name === 'printf' && words.slice(1).some(hasLiveSubscript))
+  if (call.name === 'printf' && words.slice(1).some(hasLiveSubscript)) {
     obscure(call, 'formats text that the shell may run')
+  }
   const [format = '', ...values] = words
   let text = words.join(' ') + (/^-\w*n/.test(call.args[0] ?? '') ? '' : '\n')
   if (call.name === 'printf') {

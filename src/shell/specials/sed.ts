@@ -6,6 +6,9 @@ import { has, valuesOf } from '../options.ts'
 const ADDRESS =
   /(?:[\s;,!{}\d$~+\ufdd4]|\/(?:\\[\s\S]|\[\^?\]?[^\]\n]*\]|[^\\/[\n])*\/[IM]*|\\(.)(?:\\[\s\S]|(?!\1)[^\\\n])*\1[IM]*)*/y
 const REST_OF_LINE = /(?:\\\n|[^\n])*/y
+const BRACKETS = /\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]/y
+/** Scripts that leave next to nothing of a file. */
+const EMPTIES = /^\s*(?:(?:(?:1,\$|\/[.^]\*?\/)\s*)?d\s*$|\d*\s*[qQ]|s\/\^?\.\*\$?\/\/)/
 const LABEL = /[^;\n]*/y
 const FLAGS = /[gpiImM\d\ufdd4 ]*/y
 
@@ -19,8 +22,7 @@ export function sed(call: Call): void {
   const scripts = valuesOf(call, '-e --expression')
   const script = scripts.length > 0 || has(call, '-f --file') ? scripts.join('\n') : (operands.shift() ?? '')
   if (isUnknown(script) || !scan(call, script)) obscure(call, 'runs a sed script that may run commands')
-  const keepsLittle =
-    has(call, '-n --quiet --silent') || /^\s*(?:(?:1,\$|\/[.^]\*?\/)\s*)?d\s*$|^\s*\d*\s*[qQ]/.test(script)
+  const keepsLittle = has(call, '-n --quiet --silent') || EMPTIES.test(script)
   const change = keepsLittle ? 'write' : 'edit'
   for (const file of operands) act(call, isInPlace ? change : 'read', file)
 }
@@ -34,15 +36,19 @@ function scan(call: Call, script: string): boolean {
     at += text.length
     return text
   }
-  const skipTo = (delimiter: string | undefined): boolean => {
-    while (at < script.length && script[at] !== delimiter) at += script[at] === '\\' ? 2 : 1
+  const skipTo = (delimiter: string | undefined, isRegex = false): boolean => {
+    while (at < script.length && script[at] !== delimiter) {
+      if (isRegex && script[at] === '[') {
+        if (!take(BRACKETS)) return false
+      } else at += script[at] === '\\' ? 2 : 1
+    }
     return at++ < script.length
   }
   for (take(ADDRESS); at < script.length; take(ADDRESS)) {
     const command = script.charAt(at++)
     if ('sy'.includes(command)) {
       const delimiter = script[at++]
-      if (!skipTo(delimiter) || !skipTo(delimiter)) return false
+      if (!skipTo(delimiter, command === 's') || !skipTo(delimiter)) return false
       take(FLAGS)
       if (!/^[;\n}w#]?$/.test(script.charAt(at))) return false
     } else if ('wWrR'.includes(command)) act(call, 'wW'.includes(command) ? 'write' : 'read', take(REST_OF_LINE).trim())

@@ -25,9 +25,9 @@ export function judgeQuery(call: Call, text: string): void {
   if (DESTROYS.test(bare) || updatesAll) raise(call, 'destroy')
   else if (isUnknown(text)) obscure(call, 'runs a query that is known only at run time')
   // Dialects disagree on escapes, dollar quotes and comments, so a text with any can't be split with certainty.
-  else if (/\\['"`]|\$\w*\$|#|--\S|\/\*|\[[^\]]*['"]|\\.*`/.test(text) || !statements.every(onlyReads))
+  else if (/\\['"`]|\$\w*\$|#|--\S|\/\*|\[[^\]]*['"]|\\.*`/.test(text) || !statements.every(onlyReads)) {
     raise(call, 'change')
-  else if (/\b(?:from|join)\s+['"][^'"]*[./]/i.test(text) && call.name === 'duckdb') raise(call, 'private')
+  } else if (/\b(?:from|join)\s+['"][^'"]*[./]/i.test(text) && call.name === 'duckdb') raise(call, 'private')
   else emit(call, { kind: 'service', action: titleOf(call) })
 }
 

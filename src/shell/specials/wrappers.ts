@@ -14,8 +14,10 @@ export function runWrapped(call: Call): void {
   const { wraps = 0, through = '' } = call.program
   if (through === 'lookup' && !call.operands.some((operand) => operand.startsWith('-'))) return
   const argv = call.operands.slice(wraps)
-  if (through.includes('dashes') && call.dashes === undefined) argv.splice(0, argv.indexOf('--') + 1 || argv.length)
-  else if (argv[0] === '--' || argv[0] === '-') argv.shift()
+  if (through.includes('dashes') && call.dashes === undefined) {
+    const tools = argv.splice(0, argv.indexOf('--') + 1 || argv.length)
+    if (tools.some((tool) => tool !== '--' && !findProgram(tool.replace(/@[\w.]+$/, '')))) raise(call, 'add-package')
+  } else if (argv[0] === '--' || argv[0] === '-') argv.shift()
   while (through.includes('assignments') && argv[0]?.includes('=')) act(call, 'variable', argv.shift())
 
   const remote = through.includes('remote') || call.frame.remote

@@ -22,9 +22,9 @@ export function runJust(call: Call): void {
     const [, variable, value = ''] = ASSIGNMENT.exec(line) ?? []
     const [, name, parameters = '', needs = ''] = HEADER.exec(line) ?? []
     if (/^\s/.test(line)) current?.lines.push(line.trim())
-    else if (variable && line.startsWith('alias'))
+    else if (variable && line.startsWith('alias')) {
       recipes.set(variable, { parameters: [], needs: [value.trim()], lines: [] })
-    else if (variable) {
+    } else if (variable) {
       variables.set(variable, /^(["'])([^"'\\]*)\1\s*$/.exec(value)?.[2] ?? UNKNOWN)
       eager.push(...[...value.matchAll(/`([^`]+)`/g)].map(([, command = '']) => command))
     } else if (name) {
@@ -34,8 +34,9 @@ export function runJust(call: Call): void {
         lines: [],
       }
       recipes.set(name, current)
-    } else if (/^(?:import|mod|set (?:shell|working-directory))\b|^\[(?:script|working-directory|no-cd)/.test(line))
+    } else if (/^(?:import|mod|set (?:shell|working-directory))\b|^\[(?:script|working-directory|no-cd)/.test(line)) {
       eager.push(UNKNOWN)
+    }
   }
 
   const commandsOf = (name: string, args: readonly string[], seen: Set<string>): string[] => {

@@ -18,13 +18,15 @@ export function runMise(call: Call): void {
   let recipe: Recipe | undefined
   try {
     const { tasks = {} } = parse(file?.text ?? '') as { tasks?: Record<string, MiseTask> }
-    if (file && Object.hasOwn(tasks, name))
+    if (file && Object.hasOwn(tasks, name)) {
       recipe = { folder: file.folder, commands: commandsOf(tasks[name] ?? '', args) }
+    }
   } catch {
     emit(call, { kind: 'unknown', why: "runs a task from a file that doesn't parse" })
   }
-  if (script && !recipe)
+  if (script && !recipe) {
     recipe = { folder: script.folder, commands: [/^#!.*sh\b/.test(script.text) ? script.text : UNKNOWN] }
+  }
   runTask(call, name, recipe)
 }
 

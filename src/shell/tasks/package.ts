@@ -71,12 +71,13 @@ function run(call: Call, name: string, args: string[]): void {
 /** `npm run NAME`, and its likes in pnpm, Yarn, Bun, Deno and Composer. */
 export function runPackageScript(call: Call): void {
   const [name, ...args] = call.operands
-  if (name !== undefined)
+  if (name !== undefined) {
     run(
       call,
       name,
       args.filter((arg) => arg !== '--'),
     )
+  }
 }
 
 /** `npm test` and the other scripts that need no `run`. */

@@ -71,13 +71,14 @@ export function runTask(call: Call, name: string, recipe: Recipe | undefined, pr
   const { origin, callers = [] } = call.frame
   const key = `${recipe?.folder} ${call.name} ${name}`
   const isConventional = /^(?:build|test|typecheck|lint|format|install)$/.test(promise ?? '')
-  if (isMarked(name))
+  if (isMarked(name)) {
     emit(call, { kind: 'unknown', why: 'runs a task whose name is known only at run time', computed: true })
-  else if (promise && promise !== 'unknown' && (promise !== 'destroy' || !recipe)) act(call, promise)
+  } else if (promise && promise !== 'unknown' && (promise !== 'destroy' || !recipe)) act(call, promise)
   else if (!recipe || promise === 'destroy') emit(call, { kind: 'run', program: `${titleOf(call)} ${name}` })
   if (!recipe || callers.includes(key)) return
-  if (!isConventional && call.frame.line.hasSwitchedFiles())
+  if (!isConventional && call.frame.line.hasSwitchedFiles()) {
     obscure(call, 'runs a task that an earlier step may have changed')
+  }
   const inside = { ...call, cwd: recipe.folder }
   const frame = { origin: isConventional ? 'task' : (origin ?? 'script'), callers: [...callers, key] } as const
   for (const command of recipe.commands) runShell(inside, command, frame, withArguments(childScope(inside), ''))
@@ -91,12 +92,13 @@ export function runNamedTasks(call: Call): void {
   const names = [...listed.flatMap((list) => list.split(',')), ...operands]
   for (const name of names.length > 0 ? names : [call.program.implied ?? 'default']) {
     if (name.includes('=')) act(call, 'variable', name)
-    else
+    else {
       runTask(
         call,
         name,
         undefined,
         /^(?:clean|py\d*)$/.test(name) ? (name === 'clean' ? 'build' : 'test') : promiseOf(name),
       )
+    }
   }
 }
