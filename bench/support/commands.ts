@@ -11,7 +11,7 @@ export const EVERYDAY = [
   'git log --oneline -10',
   'find . -name "*.ts" -not -path "./node_modules/*" | wc -l',
   'git add -A && git commit -m "Tidy the parser"',
-  'mkdir -p /tmp/probe && echo done',
+  'mkdir -p src/parts && echo done',
 ]
 
 /** These go through the daemon, since its waiting room wants them. */
@@ -25,6 +25,7 @@ export function layProject(scratch) {
   })
   scratch.write('.gitignore', 'node_modules/\ndist/\n')
   scratch.write('src/app.ts', 'export function app() {}\n')
+  scratch.write('src/parts/index.ts')
   scratch.commit()
 }
 

@@ -4,12 +4,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Locations } from '../core/locations.ts'
 import { messageOf } from '../core/text.ts'
 import { writeAtomically } from '../system/files.ts'
+import { keepHeapSmall } from './heap.ts'
 import { pidPath } from './launch.ts'
 import { tryLock } from './lock.ts'
 import { log } from './log.ts'
 import { makePrivate } from './socket-folder.ts'
 
 const MAX_TEND_MS = 5000
+const SETTLED_AFTER_MS = 100
 const CLOSE_WITHIN_MS = 1000
 
 /** Makes this process the daemon until it is stopped, outdated or idle. False when there is one already. */
@@ -56,6 +58,7 @@ export async function becomeDaemon(locations: Locations): Promise<boolean> {
     else setTimeout(tend, Math.min(MAX_TEND_MS, service.idleAfterMs() / 2))
   }
   tend()
+  setTimeout(keepHeapSmall, SETTLED_AFTER_MS)
 
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void leave(signal, true))
   process.on('uncaughtException', (error) => log(`Unexpected: ${error?.stack ?? error}`))

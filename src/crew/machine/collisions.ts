@@ -92,14 +92,13 @@ async function unsavedIn(workTree: string, paths = [workTree]): Promise<Unsaved[
 async function findRecent(changes: string[], { me, others, cwd }: Scene): Promise<string | undefined> {
   const warnings: string[] = []
   for (const path of changes) {
-    for (const other of others) {
-      const at = other.edits.times.get(path)
-      if (at === undefined || at < (me.edits.times.get(path) ?? 0)) continue
-      const age = Date.now() - at
-      if (age < RECENT_MS)
-        warnings.push(`${other.name} changed ${relative(cwd, path)} ${Math.ceil(age / SECOND)} s ago.`)
-      if (await isSaved(path)) other.edits.times.delete(path)
-    }
+    const editedAt = (seat: Seat): number => seat.edits.times.get(path) ?? Number.NEGATIVE_INFINITY
+    const later = others.filter((other) => other.edits.times.has(path) && editedAt(other) >= editedAt(me))
+    if (later.length === 0) continue
+    const last = later.reduce((a, b) => (editedAt(b) > editedAt(a) ? b : a))
+    const age = Date.now() - editedAt(last)
+    if (age < RECENT_MS) warnings.push(`${last.name} changed ${relative(cwd, path)} ${Math.ceil(age / SECOND)} s ago.`)
+    if (await isSaved(path)) for (const other of later) other.edits.times.delete(path)
   }
   if (warnings.length === 0) return undefined
   return `Gaffer's crew: ${warnings.slice(0, NAMED_FILES).join(' ')} Read it again before relying on it, and keep that window's change.`
