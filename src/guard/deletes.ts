@@ -3,7 +3,7 @@ import { STAR, shown } from '../shell/marks.ts'
 import { isWithin } from '../shell/paths.ts'
 import { isBuildOutput } from './disposable.ts'
 import { fullPath, isEmpty, isProjectWide, label, ruleOnEdit } from './files.ts'
-import { type Answer, type Context, type Disturbance, disturbanceOf, type Finding, isGuessed } from './finding.ts'
+import { type Answer, type Context, disturbanceOf, earlier, type Finding, isGuessed } from './finding.ts'
 import type { Situation } from './judgement.ts'
 import { stakeIn } from './losses.ts'
 import { ALLOWED, ask, deny, pass } from './ruling.ts'
@@ -37,7 +37,7 @@ function ruleOnDeleteOf(place: Place, effect: DeleteEffect, finding: Finding, co
   }
 
   const zone = zoneOf(place.path, situation)
-  if (zone === 'project') return ruleInProject(place, effect, finding, disturbance, situation)
+  if (zone === 'project') return ruleInProject(place, effect, finding, context)
   if (zone === 'temporary') {
     if (takesAll && isTemporaryRoot(place.among ?? place.path)) {
       return ask('Would empty the temporary folder, which other programs use.')
@@ -52,18 +52,21 @@ function ruleOnDeleteOf(place: Place, effect: DeleteEffect, finding: Finding, co
 
 const isScratch = ({ path, kind }: Place, { created }: Situation): boolean => kind === 'file' && !!created?.has(path)
 
-function ruleInProject(
-  place: Place,
-  { movedTo, recursive }: DeleteEffect,
-  finding: Finding,
-  disturbance: Disturbance | undefined,
-  situation: Situation,
-): Answer {
+/** A new file that an earlier step fills with text, as in `cat > try.js; node try.js; rm try.js`. */
+function isMadeByLine({ path, kind }: Place, finding: Finding, context: Context): boolean {
+  const fills = ({ effect, places }: Finding): boolean =>
+    effect.kind === 'write' && !effect.how && !effect.source && !!places?.some((place) => place.path === path)
+  return !kind && earlier(finding, context).some(fills)
+}
+
+function ruleInProject(place: Place, { movedTo, recursive }: DeleteEffect, finding: Finding, context: Context): Answer {
+  const { situation } = context
   const name = label(fullPath(place), situation)
   const edit = ruleOnEdit(place, finding, situation)
   // A link holds nothing of its own.
   if (movedTo || place.link) return edit
-  if (isScratch(place, situation)) return ALLOWED
+  if (isScratch(place, situation) || isMadeByLine(place, finding, context)) return ALLOWED
+  const disturbance = disturbanceOf(place.path, finding, context)
   const doubt = disturbance && ask(`Would delete ${name}, which an earlier step may have changed.`)
   if (!place.kind) {
     if (isBuildOutput(name, disturbance !== 'unseen')) return ALLOWED

@@ -1,8 +1,8 @@
 import type { Mode } from '../core/events.ts'
 import type { Effect, WriteEffect } from '../shell/effects.ts'
 import type { Step } from '../shell/line.ts'
-import { GUESS } from '../shell/marks.ts'
-import { baseName, child, overlap } from '../shell/paths.ts'
+import { GUESS, isPattern } from '../shell/marks.ts'
+import { baseName, child, overlap, parentOf } from '../shell/paths.ts'
 import type { Situation } from './judgement.ts'
 import type { Stake } from './losses.ts'
 import type { Ruling } from './ruling.ts'
@@ -18,7 +18,7 @@ export interface Finding {
   others?: Place[]
 }
 
-export type Disturbance = 'precious' | 'link' | 'edit' | 'unseen'
+type Disturbance = 'precious' | 'link' | 'edit' | 'unseen'
 
 /** A ruling, or a question for git that leads to one. */
 export type Answer = Ruling | Stake
@@ -41,7 +41,7 @@ export async function locate(step: Step, effect: Effect, survey: Survey): Promis
   if (step.frame.remote) return { step, effect, places: [] }
   switch (effect.kind) {
     case 'read':
-      return { step, effect, places: await survey.find(effect.path, LOOKING) }
+      return { step, effect, places: await survey.find(effect.path, { ...LOOKING, follows: !effect.stopsAtLinks }) }
     case 'delete':
       return { step, effect, places: await survey.find(effect.path, { follows: false, creates: true }) }
     case 'write':
@@ -109,7 +109,9 @@ export function disturbanceOf(path: string, finding: Finding, context: Context):
   let found: 'edit' | 'unseen' | undefined
   for (const { effect, places, step } of earlier(finding, context)) {
     if (effect.kind === 'write') {
-      const hit = places?.find((place) => overlap(place.path, path))
+      // Which names a pattern brings can't be told, so all of the folder that they land in is in doubt.
+      const isSpread = effect.source !== undefined && isPattern(effect.source.path)
+      const hit = places?.find((place) => overlap(isSpread ? parentOf(place.path) : place.path, path))
       const by = effect.source?.by
       if ((hit || !places) && (by === 'move' || by === 'link')) return by === 'move' ? 'precious' : 'link'
       if (!places || (hit && effect.how === 'unpack')) found = 'unseen'

@@ -89,6 +89,11 @@ describe('what others are told', () => {
     expect(creates).toEqual([inShop('new.ts')])
   })
 
+  test('work that only takes a new name is not counted as made', async () => {
+    expect((await shop.judge('gzip notes/idea.md')).creates).toEqual([])
+    expect(await verdictOf('mv notes/idea.md mine.md', { created: new Set([inShop('mine.md')]) })).toBe('pass')
+  })
+
   test('a local script is named, unless it is a secret in disguise', async () => {
     expect((await shop.judge('node tools/report.js')).scripts).toEqual([inShop('tools/report.js')])
     expect((await shop.judge('node innocent.txt')).scripts).toEqual([])

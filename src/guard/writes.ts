@@ -23,8 +23,9 @@ export function ruleOnWrite(effect: WriteEffect, finding: Finding, context: Cont
   const answers = places.map((place) => ruleOnWriteTo(place, effect, finding, context))
   const hides = (place: Place): boolean =>
     zoneOf(place.path, situation) !== 'project' || isBuildOutput(nameOf(place.path, situation), true)
+  const isScratch = (place: Place): boolean => hides(place) || !!situation.created?.has(place.path)
   // What is moved among things that may be deleted freely is as good as deleted.
-  if (effect.source?.by === 'move' && places.some(hides) && !others?.every(hides)) {
+  if (effect.source?.by === 'move' && places.some(isScratch) && !others?.every(isScratch)) {
     answers.push(pass('Moves work to where it could be cleared away.'))
   }
   return answers

@@ -69,6 +69,8 @@ export const ACTIONS: Record<string, Action> = {
   task: () => {},
   read: reads(),
   list: reads('names'),
+  measure: (call, value) =>
+    touch(call.step, { kind: 'read', path: pathOf(call, value), how: 'names', stopsAtLinks: true }),
   search: reads('tree'),
   'maybe-read': (call, value) => isNotable(value) && reads()(call, value.replace(/^(?!\/)[^:]*:/, '')),
   handed: (call, value) => (isNotable(value) || isUnknown(value.charAt(0))) && reads('handed')(call, value),
@@ -136,6 +138,12 @@ export const ACTIONS: Record<string, Action> = {
     }
   },
   sql: judgeQuery,
+  'reverse-patch': (call) => {
+    // A patch in a file can be applied again. One that is piped in is gone.
+    const isSaved = call.step.effects.some(({ kind }) => kind === 'read') || call.frame.input === undefined
+    if (isSaved && !call.args.some((arg) => arg.startsWith('/dev/fd/'))) return
+    emit(call, { kind: 'git', action: 'restore', folder: call.cwd, access: 'edits', discards: { what: 'changes' } })
+  },
   'git-setting': (call, value) => {
     if (/^core\.hookspath=/i.test(value)) raise(call, 'skip-hooks')
     else if (!HARMLESS_GIT_SETTING.test(value)) act(call, 'runs', value.replace(/^[^=]*=!?/, ''))

@@ -7,6 +7,8 @@ export interface ReadEffect {
   path: string
   /** `names` sees no content. `tree` reads all beneath. `handed` is given to a program that may do more with it. */
   how?: 'names' | 'tree' | 'handed'
+  /** It looks at a link itself, and not at where that leads. */
+  stopsAtLinks?: boolean
 }
 
 export interface WriteEffect {

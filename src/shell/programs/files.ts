@@ -6,10 +6,13 @@ const TRANSFER_SWITCHES =
 
 /** Replaces each file with a packed or unpacked one, unless told to print. */
 const COMPRESSOR: Program = {
-  does: 'look',
-  operands: 'edit',
-  values: { '-S --suffix': 'text', '-o': 'write' },
-  flags: { '-f --force': 'unpack', '-c --stdout --to-stdout -l --list -t --test': { does: 'look', operands: 'read' } },
+  special: 'compress',
+  switches: '--decompress --uncompress --force',
+  values: { '-S --suffix': 'runs', '-o': 'write' },
+  flags: {
+    '-r --recursive -N --name -F --format --files': 'runs',
+    '-c --stdout --to-stdout -l --list -t --test': { does: 'look', operands: 'read', special: '' },
+  },
 }
 
 /** Programs that list, copy, pack and delete files. */
@@ -27,7 +30,8 @@ export const FILES: Family = {
     flags: { '-R': 'runs' },
   },
   'du dust': {
-    operands: 'list',
+    operands: 'measure',
+    flags: { '-L -H -D --dereference --dereference-args': { operands: 'list' } },
     implied: '.',
     values: { '-d --max-depth --exclude -t -B': 'text', '--files0-from': 'read' },
   },
@@ -81,7 +85,7 @@ export const FILES: Family = {
     does: 'unpack',
     operands: 'edit read',
     values: { '-i --input': 'read', '-d --directory': 'chdir', '-p': 'text', '-o --output': 'write' },
-    flags: { '--dry-run': { does: 'look', operands: 'read' } },
+    flags: { '--dry-run': { does: 'look', operands: 'read' }, '-R --reverse': 'reverse-patch' },
   },
   'dos2unix unix2dos': { operands: 'edit' },
   rsync: {

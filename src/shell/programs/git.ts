@@ -112,7 +112,11 @@ const COMMANDS: Family = {
   apply: {
     does: 'git-edit unpack',
     operands: 'read',
-    flags: { '--check --stat --numstat --summary': { does: 'git-read' }, '--apply --unsafe-paths': 'git-edit history' },
+    flags: {
+      '--check --stat --numstat --summary': { does: 'git-read' },
+      '--apply --unsafe-paths': 'git-edit history',
+      '-R --reverse': 'reverse-patch',
+    },
   },
   fetch: {
     does: 'git-record',

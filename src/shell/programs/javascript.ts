@@ -22,7 +22,8 @@ const PACKAGE_COMMANDS: Family = {
   'install i ci clean-install': INSTALL,
   'run run-script': SCRIPT,
   'test t tst start': LIFECYCLE,
-  'exec x dlx': RUNNER,
+  'exec x': RUNNER,
+  dlx: { ...RUNNER, does: 'add-package' },
   'ls list ll la why explain outdated view info show v search root prefix bin fund licenses query help doctor ping whoami':
     {
       does: 'look',
@@ -112,7 +113,8 @@ export const JAVASCRIPT: Family = {
     },
     flags: { '-v': { special: '' } },
   },
-  'npx bunx pnpx': RUNNER,
+  'npx bunx': RUNNER,
+  pnpx: { ...RUNNER, does: 'add-package' },
   'node nodejs tsx ts-node': {
     special: 'interpreter',
     leadingOptions: true,

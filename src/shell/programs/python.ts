@@ -28,7 +28,13 @@ const UV_OPTIONS = {
 }
 const UV_SWITCHES =
   '-q --quiet -v --frozen --locked --offline --no-sync --no-cache --no-dev --dev --all-extras --all-groups --all-packages --active --isolated --no-project'
-const TOOL_RUNNER: Program = { wraps: 0, through: 'pypi', values: UV_OPTIONS, switches: UV_SWITCHES }
+const TOOL_RUNNER: Program = {
+  does: 'add-package',
+  wraps: 0,
+  through: 'pypi',
+  values: UV_OPTIONS,
+  switches: UV_SWITCHES,
+}
 const RUN: Program = { wraps: 0, through: 'python' }
 const CHECKS = { '--check --check-only --diff': { does: 'lint' } }
 

@@ -1,7 +1,7 @@
 import { act, hostOf } from '../actions.ts'
 import { type Call, emit, obscure, pathOf } from '../call.ts'
 import type { WriteEffect } from '../effects.ts'
-import { DOWNLOADED, UNKNOWN } from '../marks.ts'
+import { DOWNLOADED, isPattern, UNKNOWN } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 import { baseName, parentOf, withoutSlash } from '../paths.ts'
 import { touch } from '../touch.ts'
@@ -49,11 +49,28 @@ export function move(call: Call): void {
     // `jq … a > b && mv b a` is an edit of `a`.
     const isRewrite = call.frame.line.steps.slice(-8).some(({ effects }) => {
       const uses = (kind: string, wanted: string): boolean =>
-        effects.some((effect) => effect.kind === kind && 'path' in effect && effect.path === wanted)
+        effects.some(
+          (effect) =>
+            effect.kind === kind && 'path' in effect && effect.path === wanted && !('how' in effect && effect.how),
+        )
       return uses('read', destination) && uses('write', path)
     })
     arrive(call, withoutSlash(source), target, isRewrite ? 'copy' : 'move', isRewrite ? 'edit' : undefined)
     touch(call.step, { kind: 'delete', path, movedTo: destination })
+  }
+}
+
+const SUFFIXES: Record<string, string> = { bzip2: '.bz2', xz: '.xz', zstd: '.zst', lz4: '.lz4', brotli: '.br' }
+
+/** A file that is packed or unpacked lives on under another name, so this is a move. */
+export function compress(call: Call): void {
+  const unpacks = call.name.includes('un') || has(call, '-d --decompress --uncompress')
+  for (const source of call.operands.filter((operand) => operand !== '-')) {
+    const unpacked = source.replace(/\.t(?:gz|bz2?|xz)$/, '.tar.gz').replace(/\.\w+$/, '')
+    const target = unpacks ? unpacked : source + (SUFFIXES[call.name] ?? '.gz')
+    if (isPattern(source) || target === source) obscure(call, "renames files in a way that can't be followed")
+    arrive(call, source, target, 'move', has(call, '-f --force') ? undefined : 'create')
+    touch(call.step, { kind: 'delete', path: pathOf(call, source), movedTo: pathOf(call, target) })
   }
 }
 

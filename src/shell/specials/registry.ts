@@ -5,7 +5,7 @@ import { runMise } from '../tasks/mise.ts'
 import { installPackages, runInWorkspace, runLifecycle, runPackageScript } from '../tasks/package.ts'
 import { runNamedTasks } from '../tasks/task.ts'
 import { awk } from './awk.ts'
-import { copy, dd, link, move, sync, tar, unzip } from './copying.ts'
+import { compress, copy, dd, link, move, sync, tar, unzip } from './copying.ts'
 import { fd, find } from './find.ts'
 import * as git from './git.ts'
 import { curl, ghApi, wget } from './http.ts'
@@ -20,6 +20,7 @@ import { parallel, xargs } from './wrappers.ts'
 export const SPECIALS: Record<string, Special> = {
   awk,
   cat,
+  compress,
   copy,
   curl,
   database: databaseClient,

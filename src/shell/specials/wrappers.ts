@@ -32,8 +32,9 @@ export function runWrapped(call: Call): void {
   if (family) {
     argv[0] = name.replace(/(?<=.)(?:@|==)(?:latest|[\d.^~x]+)$/, '')
     const isScoped = argv[0].startsWith('@')
-    if (findProgram(argv[0])?.family !== family) raise(call, 'add-package')
-    else if (isScoped) argv[0] = baseName(argv[0])
+    // Asking for a version fetches it, whatever the project has.
+    if (findProgram(argv[0])?.family !== family || argv[0] !== name) raise(call, 'add-package')
+    if (isScoped && findProgram(argv[0])) argv[0] = baseName(argv[0])
   }
   if (through === 'python' && name.endsWith('.py')) argv.unshift('python')
   call.step.isWrapper = true
