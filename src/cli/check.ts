@@ -7,6 +7,7 @@ import { messageOf, oneLine } from '../core/text.ts'
 import type { Decision } from '../core/verdict.ts'
 import { judgeCall } from '../guard/judge.ts'
 import type { JudgedPart } from '../guard/judgement.ts'
+import { findSetup } from '../guard/setup.ts'
 import { GAFFER, GUARD, lineOf, withheld } from '../runtime/answers.ts'
 import { describeEffect } from '../shell/effects.ts'
 import { nodeFacts } from '../system/facts.ts'
@@ -36,25 +37,24 @@ const PART_WIDTH = 100
 export async function check(words: string[], options: CheckOptions): Promise<void> {
   if (options.jsonl ? words.length > 0 : words.length === 0) throw new Error('Give either a command or --jsonl.')
   if (!toMode(options.mode)) throw new Error(`--mode must be one of ${MODES.join(', ')}.`)
-  const checker = createChecker()
+  const checker = await createChecker()
   if (options.jsonl) return checkLines(checker, options.mode)
   report(options, await checker({ command: words.join(' '), cwd: '.', mode: options.mode }), describe)
 }
 
-function createChecker(): Checker {
-  const own = userLocations()
-  const locations = { ...own, home: realFolder(own.home) }
-  const installation = packageRoot()
+async function createChecker(): Promise<Checker> {
+  const locations = userLocations()
+  const setup = await findSetup(locations, packageRoot(), nodeFacts)
   const settingsByRoot = new Map<string, GuardSettings>()
   return async ({ command, cwd: given, mode }) => {
     const cwd = realFolder(resolve(given))
-    const root = nearestProject(cwd, locations)
+    const root = nearestProject(cwd, setup.locations)
     const settings = settingsByRoot.get(root) ?? (await settingsOf(locations, root))
     settingsByRoot.set(root, settings)
 
     // The first use of `performance` would load more than judging takes.
     const started = process.hrtime.bigint()
-    const situation = { cwd, root, locations, installation, mode: toMode(mode), rules: settings.rules }
+    const situation = { cwd, root, ...setup, mode: toMode(mode), rules: settings.rules }
     const judgement = await judgeCall({ name: 'Bash', input: { command } }, situation, nodeFacts)
     const obstacle = judgement.verdict === 'allow' ? withheld(judgement, settings.problems) : undefined
     return {

@@ -1,3 +1,4 @@
+import { ownPlacesOf } from './protected.ts'
 import type { DeleteEffect } from '../shell/effects.ts'
 import { STAR, shown } from '../shell/marks.ts'
 import { isWithin } from '../shell/paths.ts'
@@ -20,7 +21,7 @@ export function ruleOnDelete(effect: DeleteEffect, finding: Finding, context: Co
 
 function ruleOnDeleteOf(place: Place, effect: DeleteEffect, finding: Finding, context: Context): Answer {
   const { situation } = context
-  const { root, locations } = situation
+  const { root } = situation
   const { movedTo } = effect
   const name = label(fullPath(place), situation)
   const verb = movedTo ? 'move' : 'delete'
@@ -28,7 +29,7 @@ function ruleOnDeleteOf(place: Place, effect: DeleteEffect, finding: Finding, co
   const vital = takesAll && (vitalRoleOf(place.path, situation) ?? (place.among && vitalRoleOf(place.among, situation)))
   if (vital) return deny(`Would ${verb} ${vital}.`)
   if (takesAll && isWithin(root, place.path)) return ask(`Would ${verb} the whole project.`)
-  if (takesAll && [locations.config, locations.state].some((own) => isWithin(own, place.path))) {
+  if (takesAll && ownPlacesOf(situation).some((own) => isWithin(own, place.path))) {
     return { ...ask(`Would ${verb} ${name}, which holds Gaffer's own setup.`), firm: true }
   }
   const disturbance = disturbanceOf(place.path, finding, context)

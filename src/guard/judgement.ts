@@ -21,8 +21,8 @@ export interface Situation {
   hostRules?: readonly HostRule[]
   /** Folders that the user has added to the conversation. */
   directories?: readonly string[]
-  /** The folder of Gaffer's own package, whose built code the agent may not change unasked. */
-  installation?: string
+  /** What else is Gaffer's own, beside `locations`: its built code, and what its config links to. */
+  setup?: readonly string[]
   /** Real paths that this conversation made, and so may delete. */
   created?: ReadonlySet<string>
 }

@@ -42,11 +42,13 @@ export function holdsCredentials(folder: string, situation: Situation): boolean 
   return isWithin(folder, home) && HOLDS_CREDENTIALS.test(folder.slice(home.length))
 }
 
-export function isGaffers(path: string, { locations, installation }: Situation): boolean {
-  const folders = [locations.config, locations.state, locations.socketFolder]
-  if (installation) folders.push(`${installation}/dist`, `${installation}/plugin`)
+export function ownPlacesOf({ locations, setup = [] }: Situation): string[] {
+  return [locations.config, locations.state, locations.socketFolder, ...setup]
+}
+
+export function isGaffers(path: string, situation: Situation): boolean {
   const lower = path.toLowerCase()
-  return GAFFER.test(path) || folders.some((folder) => isWithin(lower, folder.toLowerCase()))
+  return GAFFER.test(path) || ownPlacesOf(situation).some((place) => isWithin(lower, place.toLowerCase()))
 }
 
 /** Whether a path decides what the agent may do. No rule lets the agent change such a path unasked. */

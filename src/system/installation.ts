@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, isAbsolute, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { type Locations, locate } from '../core/locations.ts'
 
@@ -17,5 +17,7 @@ export function entryPath(name: string): string {
 }
 
 export function userLocations(env: NodeJS.ProcessEnv = process.env): Locations {
-  return locate({ ...env, HOME: env.HOME || homedir(), GAFFER_HOME: env.GAFFER_HOME && resolve(env.GAFFER_HOME) })
+  // A command may be run in a folder that has been deleted, where `cwd` throws.
+  const isRelative = env.GAFFER_HOME && !isAbsolute(env.GAFFER_HOME)
+  return locate({ ...env, HOME: env.HOME || homedir() }, isRelative ? process.cwd() : undefined)
 }

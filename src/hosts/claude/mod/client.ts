@@ -1,12 +1,12 @@
 import type { EngineInterface, FsStat, HttpInit, HttpResponse, ProcessRunResult } from 'claude-code'
-import type { Environment } from '../../../core/locations.ts'
+import { type Locations, locate } from '../../../core/locations.ts'
 import type { Facts } from '../../../guard/facts.ts'
 
 /** What the mod uses of Claude Code. Its validator wants each use of `$` spelled out, so they are gathered here. */
 export interface Client {
   facts: Facts
   pluginRoot: string
-  environment(): Promise<Environment>
+  locations(): Promise<Locations>
   conversationId(): Promise<string>
   cwd(): Promise<string>
   root(): Promise<string>
@@ -40,14 +40,18 @@ export function clientOf($: EngineInterface): Client {
           ),
     },
     pluginRoot: $.plugin.root,
-    async environment() {
-      const [HOME = '/', GAFFER_HOME, XDG_CONFIG_HOME, XDG_STATE_HOME] = await Promise.all([
+    async locations() {
+      const [HOME = '/', GAFFER_HOME, XDG_CONFIG_HOME, XDG_STATE_HOME, root] = await Promise.all([
         $.env.get('HOME'),
         $.env.get('GAFFER_HOME'),
         $.env.get('XDG_CONFIG_HOME'),
         $.env.get('XDG_STATE_HOME'),
+        $.session.root(),
       ])
-      return { HOME, GAFFER_HOME, XDG_CONFIG_HOME, XDG_STATE_HOME }
+      const locations = locate({ HOME, GAFFER_HOME, XDG_CONFIG_HOME, XDG_STATE_HOME }, root)
+      // A relative path would lead a daemon that is started after a `cd` to another folder.
+      if (GAFFER_HOME && GAFFER_HOME !== locations.config) await $.env.set('GAFFER_HOME', locations.config)
+      return locations
     },
     conversationId: () => $.session.id(),
     cwd: () => $.session.cwd(),

@@ -1,6 +1,7 @@
 import type { AgentEvent, Conversation } from '../../../core/events.ts'
-import { type Locations, locate } from '../../../core/locations.ts'
+import type { Locations } from '../../../core/locations.ts'
 import type { Judgement } from '../../../guard/judgement.ts'
+import { findSetup, type Setup } from '../../../guard/setup.ts'
 import type { EventsRequest, Notice, Reply, Report, Snapshot } from '../../../runtime/wire.ts'
 import { type Client, within } from './client.ts'
 import { Display } from './display.ts'
@@ -17,7 +18,7 @@ const FLUSH_WITHIN_MS = 200
 export class Session {
   readonly conversation: Conversation
   readonly locations: Locations
-  readonly installation: string
+  readonly setup: Promise<Setup>
   readonly link: Link
   readonly display: Display
   /** Judged calls whose end has not been seen, and whether the daemon is waiting to hear of it. */
@@ -30,22 +31,16 @@ export class Session {
   #delivering?: Promise<void>
 
   static async open(client: Client, id: string, canAsk: boolean): Promise<Session> {
-    const [env, root, installation] = await Promise.all([client.environment(), client.root(), installationOf(client)])
-    const [home, realRoot] = await Promise.all([client.stat(env.HOME), client.stat(root)])
-    const locations = { ...locate(env), home: home?.realPath ?? env.HOME }
-    const session = new Session(
-      client,
-      { id, host: 'claude', root: realRoot?.realPath ?? root, canAsk },
-      locations,
-      installation,
-    )
+    const [locations, root] = await Promise.all([client.locations(), client.root()])
+    const realRoot = (await client.stat(root))?.realPath ?? root
+    const session = new Session(client, { id, host: 'claude', root: realRoot, canAsk }, locations)
     session.link.start()
     return session
   }
 
-  private constructor(client: Client, conversation: Conversation, locations: Locations, installation: string) {
+  private constructor(client: Client, conversation: Conversation, locations: Locations) {
     this.#client = client
-    this.installation = installation
+    this.setup = installationOf(client).then((installation) => findSetup(locations, installation, client.facts))
     this.conversation = conversation
     this.locations = locations
     this.display = new Display(client)

@@ -46,9 +46,9 @@ export async function answerCall(
 }
 
 async function judge(client: Client, session: Session, event: CallEvent): Promise<Judged> {
-  const problems = await session.refresh(client)
+  const [problems, setup] = await Promise.all([session.refresh(client), session.setup])
   const started = performance.now()
-  const { conversation, locations, installation, created, snapshot } = session
+  const { conversation, created, snapshot } = session
   const { cwd, mode, hostRules, directories } = event
   const situation = {
     cwd,
@@ -56,8 +56,7 @@ async function judge(client: Client, session: Session, event: CallEvent): Promis
     hostRules,
     directories,
     root: conversation.root,
-    locations,
-    installation,
+    ...setup,
     created,
     rules: snapshot?.rules ?? [],
   }
