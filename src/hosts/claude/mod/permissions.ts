@@ -5,6 +5,8 @@ import { type AgentEvent, type HostRule, type Mode, toMode } from '../../../core
 const MAX_AGENTS = 200
 /** The client's own agents that have no mode of their own. */
 const INHERITING_AGENTS = ['general-purpose', 'Explore', 'Plan', 'fork']
+/** The client lets no subagent leave the first, and we allow nothing under the others. */
+const OVERRIDING_MODES: (Mode | undefined)[] = ['bypassPermissions', 'plan', 'dontAsk']
 
 /** The user's permission mode and rules, which the client announces as they change. */
 export class Permissions {
@@ -13,8 +15,10 @@ export class Permissions {
   #directories?: string[]
   readonly #agentModes = new Map<string, Mode | 'inherited'>()
 
+  /** What was learned of a subagent's mode may have been the user's, and so is out of date. */
   setMode(mode: string | undefined): void {
     this.#mode = toMode(mode)
+    for (const [agentId, own] of this.#agentModes) if (own !== 'inherited') this.#agentModes.delete(agentId)
   }
 
   setRules(state: EngineState['rules']): void {
@@ -34,8 +38,7 @@ export class Permissions {
 
   /** While the user's rules are unknown so is the mode, as far as the guard is told, and it allows nothing. */
   of(agentId: string | undefined): Pick<AgentEvent<'PreToolUse'>, 'mode' | 'hostRules' | 'directories'> {
-    const isRestricted = this.#mode === 'plan' || this.#mode === 'dontAsk'
-    const own = agentId && !isRestricted ? this.#agentModes.get(agentId) : 'inherited'
+    const own = agentId && !OVERRIDING_MODES.includes(this.#mode) ? this.#agentModes.get(agentId) : 'inherited'
     const mode = own === 'inherited' ? this.#mode : own
     const isKnown = this.#hostRules !== undefined || mode === 'bypassPermissions'
     return { mode: isKnown ? mode : undefined, hostRules: this.#hostRules, directories: this.#directories }
