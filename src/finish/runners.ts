@@ -40,6 +40,18 @@ export const TEST_RUNNERS: Record<string, Runner> = {
     passed: /^[1-9]\d* runs, \d+ assertions, 0 failures, 0 errors/,
     empty: /^0 runs, 0 assertions/,
   },
+  rspec: {
+    failed: /^\d+ examples?, (?:[1-9]\d* failures?|.* occurred outside of examples)|^rspec '?\.\/\S+ # /,
+    passed: /^[1-9]\d* examples?, 0 failures/,
+    empty: /^0 examples, 0 failures/,
+  },
+  phpunit: {
+    failed: /^Tests: \d+, Assertions: \d+, (?:Errors|Failures): /,
+    passed: /^OK \([1-9]\d* tests?, |^OK, but /,
+    empty: /^No tests executed!/,
+  },
+  // It counts tests only when one fails, so a run of none can't be told from a pass.
+  gradle: { failed: /^\d+ tests? completed, [1-9]\d* failed|^> There were failing tests/ },
 }
 
 export const COMPILERS_AND_LINTERS: Record<string, Runner> = {
@@ -54,6 +66,8 @@ export const COMPILERS_AND_LINTERS: Record<string, Runner> = {
   prettier: { failed: /^\[warn\] Code style issues found/, passed: /^All matched files use Prettier/ },
   rustc: { failed: /^error: could not compile |^error\[E\d+\]/, passed: /^Finished `\w+` profile/ },
   maven: { failed: /^\[INFO\] BUILD FAILURE|^\[ERROR\] Failed to execute goal/, passed: /^\[INFO\] BUILD SUCCESS/ },
+  gradle: { failed: /^BUILD FAILED in /, passed: /^BUILD SUCCESSFUL in / },
+  dotnet: { failed: /^Build FAILED\.$|^[1-9]\d* Error\(s\)$/, passed: /^Build succeeded\.$/ },
   make: { failed: /^g?make(?:\[\d+\])?: \*\*\* / },
   npm: { failed: /^npm (?:error|ERR!) (?:Missing script|Lifecycle script|code )/ },
 }
