@@ -28,7 +28,7 @@ export function register(on: On): void {
 function followSession(on: On, sessions: Sessions): void {
   on('session.start', async ($, e, next) => {
     if (e.isInteractive) void sessions.noteWatcher()
-    void sessions.get(clientOf($))
+    sessions.get(clientOf($)).catch(() => undefined)
     const [mode, rules] = await Promise.all([
       $.state.get({ plugin: 'engine', key: 'mode' }),
       $.state.get({ plugin: 'engine', key: 'rules' }),
@@ -74,6 +74,8 @@ function followPermissions(on: On, { permissions }: Sessions): void {
 }
 
 function judgeCalls(on: On, sessions: Sessions): void {
+  let hasFailed = false
+
   on('tool.call', async ($, e, next) => {
     const { tool: name, tool_use_id: id, agentId } = e
     sessions.callers.set(id, agentId)
@@ -104,6 +106,10 @@ function judgeCalls(on: On, sessions: Sessions): void {
       ...sessions.permissions.of(agentId),
     } as const
     return answerCall(client, await sessions.at(client, cwd), event, others, next.signal)
+  }).catch(($, e, next) => {
+    if (!hasFailed) $.ui.log(`Gaffer failed, so a call went unjudged: ${next.error.message ?? 'it took too long.'}`)
+    hasFailed = true
+    return next(e)
   })
 }
 

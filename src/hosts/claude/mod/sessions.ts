@@ -16,7 +16,12 @@ export class Sessions {
     id ??= this.#current?.id ?? (await client.conversationId())
     if (this.#current?.id !== id) {
       void this.end(client)
-      this.#current = { id, session: Session.open(client, id, this.#canAsk) }
+      const opening = { id, session: Session.open(client, id, this.#canAsk) }
+      this.#current = opening
+      // The next event tries again, so that one failure does not turn the guard off for the whole conversation.
+      opening.session.catch(() => {
+        if (this.#current === opening) this.#current = undefined
+      })
     }
     return this.#current.session
   }
@@ -32,13 +37,14 @@ export class Sessions {
   /** A person is at the terminal, or has attached from an editor or an app. */
   async noteWatcher(): Promise<void> {
     this.#canAsk = true
-    const session = await this.#current?.session
+    const session = await this.#current?.session.catch(() => undefined)
     if (session) session.conversation.canAsk = true
   }
 
   async end(client: Client): Promise<void> {
     const ending = this.#current
     this.#current = undefined
-    await (await ending?.session)?.end(client)
+    const session = await ending?.session.catch(() => undefined)
+    await session?.end(client)
   }
 }
