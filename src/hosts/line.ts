@@ -1,7 +1,7 @@
 import type { AgentEvent, Conversation } from '../core/events.ts'
 import type { Locations } from '../core/locations.ts'
 import { messageOf } from '../core/text.ts'
-import { type CallOptions, callDaemon, DaemonAbsent } from '../daemon/client.ts'
+import { askDaemon, type CallOptions, callDaemon, DaemonAbsent } from '../daemon/client.ts'
 import { GAFFER, lineOf } from '../runtime/answers.ts'
 import { type EventsRequest, MAX_DECIDE_MS, type Reply } from '../runtime/wire.ts'
 import { type Answer, NO_OPINION } from './adapter.ts'
@@ -11,6 +11,8 @@ const START_WITHIN_MS = 3000
 const PULSE_MS = 1500
 const STILL_NO_ROOM =
   'It has waited as long as this host lets it, so it did not run. Do something else, then try it again.'
+
+type Body = Omit<EventsRequest, 'conversation'>
 
 /** One hook run's line to the daemon. It starts one if need be, and does without when that fails. */
 export class Line {
@@ -59,7 +61,7 @@ export class Line {
     let reply = await this.#send({ decide: { event, repeated } })
     while (reply?.verdict === 'hold') {
       held = reply
-      reply = await this.#send({ decide: { event } }, this.#deadline - Date.now())
+      reply = Date.now() < this.#deadline ? await this.#askAgain(event) : undefined
     }
     if (reply?.verdict !== 'deny') this.#open.add(event)
     if (reply) return reply
@@ -68,38 +70,53 @@ export class Line {
     return decideAlone(this.#locations, this.#conversation, event)
   }
 
-  /** `undefined` when there is no answer within `patienceMs`, or none to be had. */
-  async #send(body: Omit<EventsRequest, 'conversation'>, patienceMs = Infinity): Promise<Reply | undefined> {
-    if (this.#failure || patienceMs <= 0) return undefined
-    const timeoutMs = Math.min(patienceMs, MAX_DECIDE_MS)
-    const request = { conversation: this.#conversation, ...body }
+  /** `undefined` when there is no answer to be had. */
+  async #send(body: Body): Promise<Reply | undefined> {
+    if (this.#failure) return undefined
+    const mayStart = body.decide?.event.name !== 'SessionEnd'
+    let pulse: NodeJS.Timeout | undefined
+    const hung = new Promise<never>((_, reject) => {
+      const hello = (): Promise<unknown> => askDaemon(this.#locations, 'hello', {}, { timeoutMs: PULSE_MS })
+      pulse = setTimeout(() => hello().catch(reject), PULSE_MS)
+    })
     try {
-      return await this.#call(request, timeoutMs).catch(async (error: unknown) => {
-        if (!(error instanceof DaemonAbsent) || body.decide?.event.name === 'SessionEnd') throw error
-        const { ensureDaemon } = await import('../daemon/control.ts')
-        await ensureDaemon(this.#locations, START_WITHIN_MS)
-        return this.#call(request, timeoutMs)
-      })
+      return await Promise.race([this.#call(body, MAX_DECIDE_MS, mayStart ? START_WITHIN_MS : undefined), hung])
     } catch (error) {
-      const hasRunOut = timeoutMs === patienceMs || this.#options.signal?.aborted
+      this.#failure = messageOf(error)
+      return undefined
+    } finally {
+      clearTimeout(pulse)
+    }
+  }
+
+  /**
+   * A full room means a busy machine, where a daemon is slow to answer and to start. To give up on it as soon as
+   * `#send` does would start every waiting command at once.
+   */
+  async #askAgain(event: AgentEvent<'PreToolUse'>): Promise<Reply | undefined> {
+    const patienceMs = Math.min(this.#deadline - Date.now(), MAX_DECIDE_MS)
+    try {
+      return await this.#call({ decide: { event } }, patienceMs, patienceMs)
+    } catch (error) {
+      const hasRunOut = patienceMs < MAX_DECIDE_MS || this.#options.signal?.aborted
       if (!hasRunOut) this.#failure = messageOf(error)
       return undefined
     }
   }
 
-  async #call(request: EventsRequest, timeoutMs: number): Promise<Reply> {
-    let pulse: NodeJS.Timeout | undefined
-    const hung = new Promise<never>((_, reject) => {
-      pulse = setTimeout(
-        () => callDaemon(this.#locations, 'hello', {}, { timeoutMs: PULSE_MS }).catch(reject),
-        PULSE_MS,
-      )
-    })
+  /** With `startWithinMs`, a daemon that is absent or leaves is replaced, and the next one is asked. */
+  async #call(body: Body, timeoutMs: number, startWithinMs?: number): Promise<Reply> {
+    const request = { conversation: this.#conversation, ...body }
+    const began = Date.now()
+    const ask = (withinMs: number): Promise<Reply> =>
+      callDaemon<Reply>(this.#locations, 'events', request, { ...this.#options, timeoutMs: withinMs })
     try {
-      const options = { ...this.#options, timeoutMs }
-      return await Promise.race([callDaemon<Reply>(this.#locations, 'events', request, options), hung])
-    } finally {
-      clearTimeout(pulse)
+      return await ask(timeoutMs)
+    } catch (error) {
+      if (!(error instanceof DaemonAbsent) || startWithinMs === undefined) throw error
+      const { ensureDaemon } = await import('../daemon/control.ts')
+      await ensureDaemon(this.#locations, startWithinMs)
+      return ask(Math.max(PULSE_MS, began + timeoutMs - Date.now()))
     }
   }
 }

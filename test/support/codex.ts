@@ -120,6 +120,11 @@ class CodexWindow {
     return completed
   }
 
+  interrupt() {
+    const { turn } = this.server.messages.findLast(({ method }) => method === 'turn/started').params
+    return this.server.request('turn/interrupt', { threadId: this.id, turnId: turn.id })
+  }
+
   close() {
     return this.server.close()
   }
