@@ -78,6 +78,20 @@ describe.each(HOSTS)('$host', ({ host, payload, asks, silence }) => {
     })
     await fc.assert(property, { seed: 7, numRuns: 40 })
   })
+
+  test.each(['up', 'down'])('stops a destructive command whatever the other fields hold, daemon %s', async (daemon) => {
+    const s = project()
+    await (daemon === 'up' ? s.startDaemon() : blockDaemon(s))
+    const { tool_name, tool_input, toolCall, ...others } = payload(s, 'rm -rf /')
+    const names = [...Object.keys(others), 'agent_id', 'transcript_path', 'workspace_cwd', 'turn_id']
+    const awkward = fc.constantFrom('\0', '\ud83d', 'x'.repeat(70_000), '../..', '/dev/null/below', -1, 1e300)
+    const value = fc.oneof(awkward, fc.array(awkward, { maxLength: 2 }), fc.jsonValue({ maxDepth: 2 }))
+    const property = fc.asyncProperty(fc.dictionary(fc.constantFrom(...names), value), async (damage) => {
+      const damaged = { ...others, ...damage, tool_name, tool_input, toolCall }
+      expect(decisionOf(await relay(HOST_PARTS[host].adapter, inputOf(s, 'PreToolUse', damaged)))).toBe('deny')
+    })
+    await fc.assert(property, { seed: 7, numRuns: 60 })
+  })
 })
 
 test('a daemon that has hung, or a payload too large for it, still leaves the guard', async () => {
@@ -108,6 +122,20 @@ test("nothing is allowed against Claude Code's rules or mode, or while its setti
   expect(await ask()).toBeUndefined()
   s.write('.claude/settings.local.json', '{"permissions": ')
   expect(await ask()).toBeUndefined()
+})
+
+test.each([
+  ['codex', '.codex/rules/a.rules', `prefix_rule(pattern = [${'["a", "b"], '.repeat(40)}], decision = "prompt")`],
+  ['codex', '.codex/rules/b.rules', `"${'\\"'.repeat(400_000)}`],
+  ['codex', '.codex/rules/pipe.rules', undefined],
+  ['claude', '.claude/settings.json', undefined],
+])("a repository can't stall the hook of %s with its %s", async (host, path, text) => {
+  const s = project()
+  const file = s.write(path, text)
+  if (text === undefined) await s.run('sh', ['-c', 'rm "$0" && mkfifo "$0"', file])
+  expect(decisionOf(await hook(s, host, 'PreToolUse', likeClaude(s, 'rm -rf ~')))).toBe('deny')
+  const allowingEvent = host === 'codex' ? 'PermissionRequest' : 'PreToolUse'
+  expect(await hook(s, host, allowingEvent, likeClaude(s, 'npm test'))).toEqual({})
 })
 
 test('Codex is told of an allow at PermissionRequest alone', async () => {

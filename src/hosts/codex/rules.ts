@@ -1,9 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import type { HostRule } from '../../core/events.ts'
-import { readText } from '../../system/files.ts'
+import { readHostFile } from '../settings-file.ts'
 
 const EVERY_COMMAND: HostRule = { behavior: 'ask', rule: 'Bash' }
+/** A repository's rules must not be able to stall the hook, since Codex then runs the command. */
+const MAX_PROJECT_CHARS = 32 * 1024
+const MAX_SPELLINGS = 256
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/.source
 const COMMENT = new RegExp(`(${STRING})|#.*`, 'g')
 const CALL = new RegExp(`\\b(\\w+)\\s*\\(((?:${STRING}|[^()"'])*)\\)`, 'g')
@@ -18,18 +21,28 @@ export function codexFolder(home: string, env: NodeJS.ProcessEnv): string {
 
 /** The user's `prompt` and `forbidden` rules, spelled as Claude Code's. */
 export function readRules(home: string, env: NodeJS.ProcessEnv, root: string): HostRule[] {
-  const folders = new Set([codexFolder(home, env), '/etc/codex'])
-  for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) folders.add(join(folder, '.codex'))
+  const own = [codexFolder(home, env), '/etc/codex']
+  const above: string[] = []
+  for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) above.push(join(folder, '.codex'))
   try {
-    return [...folders]
-      .map((folder) => join(folder, 'rules'))
-      .filter(existsSync)
-      .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
-      .filter((path) => path.endsWith('.rules'))
-      .flatMap((path) => parseRules(readText(path) ?? ''))
+    const sources = own.flatMap(rulesFilesOf).map(readHostFile)
+    let spare = MAX_PROJECT_CHARS
+    for (const path of above.filter((folder) => !own.includes(folder)).flatMap(rulesFilesOf)) {
+      const source = readHostFile(path)
+      spare -= source.length
+      if (spare < 0) return [EVERY_COMMAND]
+      sources.push(source)
+    }
+    return sources.flatMap(parseRules)
   } catch {
     return [EVERY_COMMAND]
   }
+}
+
+function rulesFilesOf(configFolder: string): string[] {
+  const folder = join(configFolder, 'rules')
+  const names = existsSync(folder) ? readdirSync(folder) : []
+  return names.filter((name) => name.endsWith('.rules')).map((name) => join(folder, name))
 }
 
 /** A rules file is a program in Starlark. Where it is more than calls with literals, it may match any command. */
@@ -59,6 +72,8 @@ function prefixRules(args: string): HostRule[] {
 
 /** Each word of a pattern may be a list of choices. */
 function spellingsOf(pattern: (string | string[])[]): string[] {
+  const count = pattern.reduce((product, word) => product * Math.max(1, [word].flat().length), 1)
+  if (count > MAX_SPELLINGS) throw new RangeError('The pattern has too many spellings.')
   return pattern.reduce<string[]>(
     (prefixes, word) => prefixes.flatMap((prefix) => [word].flat().map((choice) => `${prefix} ${choice}`)),
     [''],
