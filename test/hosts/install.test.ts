@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -139,6 +140,34 @@ test('settings that are a link into dotfiles stay a link', async () => {
   expect(lstatSync(join(s.home, '.claude/settings.json')).isSymbolicLink()).toBe(true)
   expect(readJson(s, 'dotfiles/claude.json').hooks.PreToolUse).toHaveLength(1)
   expect(statSync(join(s.home, 'dotfiles/claude.json')).mode & 0o777).toBe(0o640)
+})
+
+test('of a key that is written twice, the one that the host reads gets the hooks', async () => {
+  const text = '{"hooks": {"Stop": []}, "hooks": {}}'
+  const s = furnished({ '.claude/settings.json': text })
+  await s.json('install', 'claude', '--hooks')
+  expect(readJson(s, '.claude/settings.json').hooks.PreToolUse).toHaveLength(1)
+  await s.json('uninstall')
+  expect(read(s, '.claude/settings.json')).toBe(text)
+})
+
+test("a link of the user's where the mod would go is not replaced", async () => {
+  const s = furnished({ 'dotfiles/skill/SKILL.md': 'mine', '.claude/skills/other/SKILL.md': 'mine' })
+  symlinkSync('../../dotfiles/skill', join(s.home, '.claude/skills/gaffer'))
+  const before = picture(s)
+  expect((await s.gaffer(['install', 'claude', '--no-hooks'])).stderr).toContain('Gaffer did not put it there')
+  expect(picture(s)).toEqual(before)
+})
+
+// Root may write anywhere.
+test.skipIf(process.getuid() === 0)('settings in a read-only store stop the whole install', async () => {
+  const s = furnished({ 'store/hooks.json': '{}\n', '.codex/config.toml': '' })
+  symlinkSync('../store/hooks.json', join(s.home, '.codex/hooks.json'))
+  chmodSync(join(s.home, 'store'), 0o555)
+  s.defer(() => chmodSync(join(s.home, 'store'), 0o755))
+  const before = picture(s)
+  expect((await s.gaffer(['install', '--no-hooks'])).stderr).toContain("store can't be written to")
+  expect(picture(s)).toEqual(before)
 })
 
 test('a client with no mods gets settings hooks, and the launcher stays while any host needs it', async () => {

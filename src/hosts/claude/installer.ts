@@ -7,6 +7,7 @@ import { hookCommand, type Installer, isOnPath, type Site } from '../install/ins
 import { JsonFile } from '../install/json-file.ts'
 import { homeVariables, runsLauncher } from '../install/launcher.ts'
 import { addServer, removeServer } from '../install/mcp-server.ts'
+import { UnreadableFile } from '../install/plan.ts'
 import { adapter } from './adapter.ts'
 import { examineHooks, examineMod } from './examine.ts'
 import { claudeFolder } from './settings.ts'
@@ -43,6 +44,8 @@ export const installer: Installer = {
       addServer(serversOf(site), site.locations)
     } else {
       removeHooks(site)
+      const isUsersLink = !hasMod(site) && site.plan.readLink(modPath(site)) !== undefined
+      if (isUsersLink) throw new UnreadableFile(modPath(site), 'Gaffer did not put it there')
       // A link, so that the mod is always as new as the package.
       site.plan.link(modPath(site), join(packageRoot(), 'plugin'), "a link to Gaffer's mod")
       for (const [name, value] of homeVariables(site.locations, site.env)) {

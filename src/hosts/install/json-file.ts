@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
-import { findNodeAtLocation, getNodeValue, type JSONPath } from 'jsonc-parser'
+import { getNodeValue, type JSONPath } from 'jsonc-parser'
 import { messageOf } from '../../core/text.ts'
-import { parseObject, removeValue, setValue } from './json-text.ts'
+import { nodeAt, parseObject, removeValue, setValue } from './json-text.ts'
 import { type Plan, UnreadableFile } from './plan.ts'
 
 const EMPTY = '{}\n'
@@ -22,7 +22,7 @@ export class JsonFile {
   }
 
   get(path: JSONPath): unknown {
-    const node = findNodeAtLocation(parseObject(this.#text), path)
+    const node = nodeAt(parseObject(this.#text), path)
     // The library's objects have no prototype, and would equal none of ours.
     return node && structuredClone(getNodeValue(node))
   }

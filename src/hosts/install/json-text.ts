@@ -1,12 +1,4 @@
-import {
-  createScanner,
-  findNodeAtLocation,
-  type JSONPath,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser'
+import { createScanner, type JSONPath, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
 
 // The library's own `modify` lays out the neighbouring lines afresh. These edits touch no character of the user's.
 
@@ -25,13 +17,22 @@ export function parseObject(text: string): Node {
   return tree
 }
 
+/** Of a key that is written twice it finds the last, as the hosts do. The library's own search finds the first. */
+export function nodeAt(tree: Node, path: JSONPath): Node | undefined {
+  return path.reduce<Node | undefined>((node, step) => {
+    if (typeof step === 'number') return node?.type === 'array' ? node.children?.[step] : undefined
+    const members = node?.type === 'object' ? node.children : []
+    return members?.findLast(({ children }) => children?.[0]?.value === step)?.children?.[1]
+  }, tree)
+}
+
 /** Sets a key or an index of a container that exists. A new one goes last. */
 export function setValue(text: string, path: JSONPath, value: unknown): string {
   const tree = parseObject(text)
-  const old = findNodeAtLocation(tree, path)
+  const old = nodeAt(tree, path)
   if (old) return splice(text, old.offset, endOf(old), layOut(text, value, indentAt(text, old.offset)))
 
-  const parent = findNodeAtLocation(tree, path.slice(0, -1)) as Node
+  const parent = nodeAt(tree, path.slice(0, -1)) as Node
   const label = parent.type === 'object' ? `${JSON.stringify(path.at(-1))}: ` : ''
   const last = parent.children?.at(-1)
   const outer = indentAt(text, parent.offset)
@@ -45,7 +46,7 @@ export function setValue(text: string, path: JSONPath, value: unknown): string {
 
 /** Takes out a member with its comma: the reverse of `setValue`. */
 export function removeValue(text: string, path: JSONPath): string {
-  const value = findNodeAtLocation(parseObject(text), path)
+  const value = nodeAt(parseObject(text), path)
   if (!value) return text
   const member = value.parent?.type === 'property' ? value.parent : value
   const parent = member.parent as Node

@@ -1,5 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import {
+  accessSync,
+  constants,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -84,6 +86,19 @@ export class Plan {
       const action = isNothing(after) ? 'remove' : isNothing(before) ? 'create' : 'change'
       return { path, action, what: [...what] }
     })
+  }
+
+  /** Throws unless every change can be made, as where settings are linked into a read-only store. */
+  assertWritable(): void {
+    for (const [path, { after }] of this.#changed()) {
+      let folder = dirname(after.text === undefined ? path : followLink(path))
+      while (!existsSync(folder)) folder = dirname(folder)
+      try {
+        accessSync(folder, constants.W_OK)
+      } catch {
+        throw new UnreadableFile(path, `${folder} can't be written to`)
+      }
+    }
   }
 
   apply(): void {

@@ -65,6 +65,7 @@ export class Setup implements Site {
   }
 
   apply(): void {
+    this.plan.assertWritable()
     try {
       this.plan.apply()
     } finally {
