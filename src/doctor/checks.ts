@@ -8,7 +8,6 @@ import { logPath } from '../daemon/launch.ts'
 import type { DaemonStatus } from '../daemon/status.ts'
 import type { Problem } from '../hosts/install/installer.ts'
 import { quote } from '../hosts/quote.ts'
-import type { EventsRequest } from '../runtime/wire.ts'
 
 export interface Check {
   name: string
@@ -49,7 +48,7 @@ export function checkConfig(locations: Locations, root: string): Check {
   const hooks = hookFiles.user.length + hookFiles.project.length
   return {
     name: 'config',
-    summary: `${plural(rules.length, 'rule')} and ${plural(hooks, 'hook file')} apply in ${root}.`,
+    summary: `${plural(rules.length, 'guard rule')} and ${plural(hooks, 'hook file')} apply in ${root}.`,
     problems: [
       ...problems.map((problem) => ({ problem, fix: 'Put that right. Until then nothing is allowed.' })),
       ...ignored.map((problem) => ({
@@ -66,7 +65,8 @@ export function checkConfig(locations: Locations, root: string): Check {
 export async function checkDaemon(locations: Locations, root: string): Promise<Check[]> {
   try {
     await ensureDaemon(locations)
-    await openProject(locations, root)
+    // Hooks load at a project's first event, and until then none can be seen to fail.
+    await callDaemon(locations, 'hooks.list', { root }, { timeoutMs: PREPARE_WITHIN_MS })
     const { daemon, features } = await callDaemon<DaemonStatus>(locations, 'status')
     const journal = {
       problem: `The journal can't be written. ${daemon.journal_problem}`,
@@ -84,12 +84,4 @@ export async function checkDaemon(locations: Locations, root: string): Promise<C
     const fix = `Run \`gaffer daemon stop\`, then \`gaffer daemon run\` to see why. Its log is ${logPath(locations)}.`
     return [{ name: 'daemon', summary: 'It does not answer.', problems: [{ problem: messageOf(error), fix }] }]
   }
-}
-
-/** Hooks load at a project's first event, and until then none can be seen to fail. */
-function openProject(locations: Locations, root: string): Promise<unknown> {
-  const request: EventsRequest = {
-    conversation: { id: `doctor-${process.pid}`, host: 'claude', root, canAsk: false, pid: process.pid },
-  }
-  return callDaemon(locations, 'events', request, { timeoutMs: PREPARE_WITHIN_MS })
 }

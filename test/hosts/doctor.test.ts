@@ -29,6 +29,7 @@ test('all is well once every host is installed and Codex has been told to trust'
   expect(checks.map(({ name }) => name)).toEqual(
     expect.arrayContaining(['daemon', 'jev', 'claude', 'codex', 'antigravity']),
   )
+  expect((await s.gaffer(['crew', 'status'])).stdout).not.toMatch(/claude|codex|antigravity/)
 })
 
 test('each path is found broken when the launcher has gone, and an install mends them', async () => {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../core/text.ts'
 import { isOnPath, type Problem, type Site } from '../install/installer.ts'
-import { converse, daemonKnows, PROBE_COMMAND, probePath, throughShell } from '../install/probe.ts'
+import { converse, PROBE_COMMAND, probePath, throughShell, windowOf } from '../install/probe.ts'
 import { fields, list, type Payload } from '../payload.ts'
 import { readSettings } from './settings.ts'
 
@@ -23,7 +23,7 @@ export async function examineMod(site: Site, folder: string): Promise<Problem[]>
       return [{ problem: "Claude Code does not load Gaffer's mod.", fix }]
     }
     for (const deadline = Date.now() + ARRIVE_WITHIN_MS; Date.now() < deadline; await sleep(POLL_MS)) {
-      if (await daemonKnows(site.locations, conversation)) return []
+      if (await windowOf(site.locations, conversation)) return []
     }
     return [{ problem: 'The mod loads, but does not reach the daemon.', fix: 'Run `gaffer install claude`.' }]
   }

@@ -1,10 +1,12 @@
 import { type SpawnOptions, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { createInterface } from 'node:readline'
+import type { Conversation } from '../../core/events.ts'
 import type { Locations } from '../../core/locations.ts'
 import { messageOf, oneLine } from '../../core/text.ts'
 import { askDaemon } from '../../daemon/client.ts'
 import type { DaemonStatus } from '../../daemon/status.ts'
+import type { EventsRequest } from '../../runtime/wire.ts'
 import { type Payload, parseFields } from '../payload.ts'
 import type { Problem } from './installer.ts'
 
@@ -56,9 +58,18 @@ export async function converse<T>({ argv, messages, endsInput, isAnswer, use, en
   }
 }
 
-export async function daemonKnows(locations: Locations, conversation: string): Promise<boolean> {
+/** The conversation, if it has reached the daemon. */
+export async function windowOf(locations: Locations, conversation: string): Promise<Conversation | undefined> {
   const status = await askDaemon<DaemonStatus>(locations, 'status').catch(() => undefined)
-  return status?.windows.some(({ id }) => id === conversation) ?? false
+  const found = status?.windows.find(({ id }) => id === conversation)
+  return found && { id: found.id, host: found.host, root: found.root, canAsk: false }
+}
+
+/** Left open, a probe's conversation would show among the user's windows, and in their crew. */
+async function end(locations: Locations, conversation: Conversation): Promise<void> {
+  const event = { name: 'SessionEnd', cwd: conversation.root, reason: 'other' } as const
+  const request: EventsRequest = { conversation, decide: { event } }
+  await askDaemon(locations, 'events', request)
 }
 
 export interface Probe {
@@ -74,10 +85,12 @@ export async function probePath(locations: Locations, { name, fix, send }: Probe
   const conversation = randomUUID()
   try {
     await send(conversation, async (answer) => {
+      const window = await windowOf(locations, conversation)
+      if (window) await end(locations, window)
       if (!/"(permissionDecision|decision)":"deny"/.test(JSON.stringify(answer))) {
         throw new Error('It did not refuse a destructive command.')
       }
-      if (!(await daemonKnows(locations, conversation))) throw new Error('It does not reach the daemon.')
+      if (!window) throw new Error('It does not reach the daemon.')
     })
     return []
   } catch (error) {
