@@ -54,6 +54,13 @@ test.each([
   expect((await doctor(s)).problems).toEqual(saying(pattern))
 })
 
+test('it names a settings file that keeps the settings hooks from allowing anything', async () => {
+  const s = scratch()
+  await s.json('install', 'claude', '--hooks')
+  s.write('.claude/settings.local.json', '{"permissions": {},}')
+  expect((await doctor(s)).problems).toEqual(saying(/settings\.local\.json is not plain JSON/))
+})
+
 test('it names a mistake in the config, untrusted and failing hooks, open folders and a damaged login', async () => {
   const s = scratch()
   await s.json('install', 'antigravity')

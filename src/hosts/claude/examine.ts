@@ -4,7 +4,8 @@ import { messageOf } from '../../core/text.ts'
 import { isOnPath, type Problem, type Site } from '../install/installer.ts'
 import { converse, PROBE_COMMAND, probePath, throughShell, windowOf } from '../install/probe.ts'
 import { fields, list, type Payload } from '../payload.ts'
-import { readSettings } from './settings.ts'
+import { readSettingsFile } from '../settings-file.ts'
+import { settingsPaths } from './settings.ts'
 
 const ARRIVE_WITHIN_MS = 5000
 const POLL_MS = 50
@@ -51,11 +52,17 @@ export async function examineHooks(site: Site, folder: string, command: unknown)
       return { session_id, cwd: folder, tool_name: 'Bash', tool_input: { command: PROBE_COMMAND } }
     }),
   })
-  return [...blockersOf(site, folder), ...faults]
+  const unreadable = settingsPaths(site.locations.home, site.env, folder)
+    .filter((path) => !readSettingsFile(path))
+    .map((path) => ({
+      problem: `${path} is not plain JSON, so your rules in it are unknown and nothing is allowed.`,
+      fix: 'Put the file right.',
+    }))
+  return [...blockersOf(site, folder), ...unreadable, ...faults]
 }
 
 function blockersOf({ locations, env }: Site, folder: string): Problem[] {
-  const settings: Payload = Object.assign({}, ...readSettings(locations.home, env, folder))
+  const settings: Payload = Object.assign({}, ...settingsPaths(locations.home, env, folder).map(readSettingsFile))
   return ['disableAllHooks', 'allowManagedHooksOnly']
     .filter((key) => settings[key] === true)
     .map((key) => ({

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { AgentEvent } from '../../core/events.ts'
 import { entriesOf } from '../../system/files.ts'
-import { fields, list, type Payload, text } from '../payload.ts'
+import { fields, list, text } from '../payload.ts'
 import { readSettingsFile } from '../settings-file.ts'
 
 const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
@@ -11,10 +11,10 @@ export function claudeFolder(home: string, env: NodeJS.ProcessEnv): string {
   return resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'))
 }
 
-/** The settings that hold in a project, from the weakest. One that can't be read is `undefined`. */
-export function readSettings(home: string, env: NodeJS.ProcessEnv, root: string): (Payload | undefined)[] {
+/** The files of the settings that hold in a project, from the weakest. */
+export function settingsPaths(home: string, env: NodeJS.ProcessEnv, root: string): string[] {
   const dropIns = join(MANAGED_FOLDER, 'managed-settings.d')
-  const paths = [
+  return [
     join(claudeFolder(home, env), 'settings.json'),
     join(root, '.claude/settings.json'),
     join(root, '.claude/settings.local.json'),
@@ -24,14 +24,13 @@ export function readSettings(home: string, env: NodeJS.ProcessEnv, root: string)
       .filter(({ name }) => name.endsWith('.json'))
       .map(({ name }) => join(dropIns, name)),
   ]
-  return paths.map(readSettingsFile)
 }
 
 type Permissions = Pick<AgentEvent<'PreToolUse'>, 'mode' | 'hostRules'>
 
 /** While a file of the user's rules can't be read, the mode is unknown as far as the guard is told. */
 export function permissionsOf(home: string, env: NodeJS.ProcessEnv, root: string): Permissions {
-  const settings = readSettings(home, env, root)
+  const settings = settingsPaths(home, env, root).map(readSettingsFile)
   const all = (key: string): string[] => settings.flatMap((each) => list(fields(each?.permissions)[key]).map(text))
   return {
     ...(settings.includes(undefined) && { mode: undefined }),
