@@ -1,5 +1,6 @@
 import { oneLine } from '../core/text.ts'
 import type { Verdict } from '../core/verdict.ts'
+import { labelOf } from '../store/journal-label.ts'
 import { readJournal, timeOf } from './journal.ts'
 import { type ReportOptions, report, table } from './output.ts'
 
@@ -16,8 +17,10 @@ export async function log(options: LogOptions): Promise<void> {
   report(options, entries.reverse(), () => {
     if (entries.length === 0) return 'No decisions found.'
     return table(
-      entries.map(({ id, at, verdict, outcome, subject }) => {
-        return [id, timeOf(at), verdict, outcome ?? '', oneLine(subject, SUBJECT_WIDTH)]
+      entries.map((entry) => {
+        const { id, at, verdict, outcome } = entry
+        const { kind, subject } = labelOf(entry)
+        return [id, timeOf(at), verdict, outcome ?? '', oneLine(kind ? `${kind}: ${subject}` : subject, SUBJECT_WIDTH)]
       }),
     )
   })

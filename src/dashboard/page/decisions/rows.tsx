@@ -1,5 +1,6 @@
 import type { ComponentChildren, TargetedKeyboardEvent, VNode } from 'preact'
 import { oneLine } from '../../../core/text.ts'
+import { labelOf } from '../../../store/journal-label.ts'
 import type { Decision } from '../../api.ts'
 import { duration, projectName, when } from '../format.ts'
 import { VerdictBadge } from './verdicts.tsx'
@@ -45,10 +46,7 @@ export function Rows({ decisions, words, chosen, onChoose, beneath }: RowsProps)
           >
             <time>{when(decision.at)}</time>
             <VerdictBadge verdict={decision.verdict} />
-            <span class="subject">
-              {decision.tool !== 'Bash' && <i>{oneLine(decision.tool ?? decision.event, SUBJECT_CHARS)} </i>}
-              <Marked text={oneLine(decision.subject, SUBJECT_CHARS)} words={words} />
-            </span>
+            <Subject decision={decision} words={words} />
             <span class="minor">{projectName(decision.root)}</span>
             <span class="minor number">{duration(decision.ms)}</span>
           </button>
@@ -56,6 +54,16 @@ export function Rows({ decisions, words, chosen, onChoose, beneath }: RowsProps)
         </li>
       ))}
     </ol>
+  )
+}
+
+function Subject({ decision, words }: { decision: Decision; words: string[] }): VNode {
+  const { kind, subject } = labelOf(decision)
+  return (
+    <span class="subject">
+      {kind && <i>{oneLine(kind, SUBJECT_CHARS)} </i>}
+      <Marked text={oneLine(subject, SUBJECT_CHARS)} words={words} />
+    </span>
   )
 }
 
