@@ -12,6 +12,8 @@ export interface Series {
 }
 
 const BAR_GAP = 0.14
+/** Half the width of the dash that a value standing alone is drawn as. */
+const DASH = 0.5 - BAR_GAP
 
 /** Draws in a box one unit wide for each step and one unit high, which the browser stretches to fit. */
 export function Marks({ series, scale, steps }: { series: Series[]; scale: Scale; steps: number }): VNode {
@@ -32,9 +34,10 @@ export function Marks({ series, scale, steps }: { series: Series[]; scale: Scale
     const points = values.map((value, step) => {
       if (value === undefined) return ''
       const [x, y] = [step + 0.5, height(value)]
+      const isAlone = values[step - 1] === undefined && values[step + 1] === undefined
+      if (isAlone && !isFilled) return `M${x - DASH},${y}H${x + DASH}`
       const opening = isFilled ? `M${x},1V${y}` : `M${x},${y}`
       const closing = isFilled && values[step + 1] === undefined ? 'V1z' : ''
-      // A line to the point itself leaves a dot where a value stands alone.
       return `${values[step - 1] === undefined ? opening : ''}L${x},${y}${closing}`
     })
     return points.join('')
