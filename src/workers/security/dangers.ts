@@ -3,6 +3,8 @@ export interface Danger {
   message: string
   files: RegExp
   pattern: RegExp
+  /** It is a danger inside a string too, as a command for a shell is. */
+  inStrings?: true
 }
 
 const SCRIPT = /\.(?:[cm]?[jt]sx?|vue|svelte)$/
@@ -17,7 +19,8 @@ const UNSAFE_LOAD = { kind: 'unsafe-load', message: 'Loads data in a way that ca
 
 /** Each repeat is bounded, so that a scan takes linear time. */
 export const DANGERS: Danger[] = [
-  { ...NO_TLS, files: SCRIPT, pattern: /rejectUnauthorized["']?: ?false|NODE_TLS_REJECT_UNAUTHORIZED\W{1,8}0/g },
+  { ...NO_TLS, files: SCRIPT, pattern: /rejectUnauthorized["']?: ?false/g },
+  { ...NO_TLS, files: SCRIPT, pattern: /NODE_TLS_REJECT_UNAUTHORIZED\W{1,8}0/g, inStrings: true },
   {
     ...NO_TLS,
     files: PYTHON,
@@ -74,6 +77,13 @@ export const DANGERS: Danger[] = [
     message: 'Runs a download without checking it',
     files: SHELL,
     pattern: /\b(?:curl|wget) [^\n|]{1,300}\| ?(?:sudo (?:-E )?)?(?:ba|z)?sh\b/g,
+    inStrings: true,
   },
-  { kind: 'open-to-all', message: 'Lets every user write', files: SHELL, pattern: /\bchmod (?:-R )?0?777\b/g },
+  {
+    kind: 'open-to-all',
+    message: 'Lets every user write',
+    files: SHELL,
+    pattern: /\bchmod (?:-R )?0?777\b/g,
+    inStrings: true,
+  },
 ]

@@ -22,6 +22,8 @@ const EXCERPT_WIDTH = 100
 /** A longer line was made by a minifier, and its code is judged at its source. */
 const MAX_CODE_LINE = 500
 const COMMENT = /^\s*(?:\/\/|\/?\*|#)/
+/** A template with a `${…}` in it is partly code, and so is not taken for a string. */
+const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\$]|\\.|\$(?!\{))*`/g
 /** `DB_PASSWORD` in `DB_PASSWORD = "`. */
 const NAME_BEFORE = /([A-Za-z_][\w.-]*)["']? ?[:=] ?["'`]?$/
 
@@ -39,19 +41,26 @@ export function examine(text: string, path: string): Hit[] {
     const isName = name !== undefined && text[end] !== '@'
     add(SECRET, start, `${isName ? `${maskSecrets(name)} = ` : ''}[masked ${kind}]`, text.slice(start, end))
   }
-  for (const { kind, message, files, pattern } of DANGERS) {
-    for (const { index } of files.test(path) ? text.matchAll(pattern) : []) {
+  for (const { kind, message, files, pattern, inStrings } of DANGERS) {
+    for (const { index, 0: match } of files.test(path) ? text.matchAll(pattern) : []) {
       if (hits.length >= MAX_HITS_PER_FILE) break
-      const code = lineAround(text, index)
+      const { code, column } = lineAround(text, index)
       if (code.length > MAX_CODE_LINE || COMMENT.test(code)) continue
+      if (!inStrings && isQuoted(code, column, column + match.length)) continue
       add(kind, index, `${message}: ${oneLine(maskSecrets(code), EXCERPT_WIDTH)}`, code.trim())
     }
   }
   return hits.sort((a, b) => a.line - b.line)
 }
 
-function lineAround(text: string, offset: number): string {
+function lineAround(text: string, offset: number): { code: string; column: number } {
   const before = text.slice(Math.max(0, offset - MAX_CODE_LINE), offset)
   const [after = ''] = text.slice(offset, offset + MAX_CODE_LINE + 1).split('\n', 1)
-  return before.slice(before.lastIndexOf('\n') + 1) + after
+  const head = before.slice(before.lastIndexOf('\n') + 1)
+  return { code: head + after, column: head.length }
+}
+
+/** Code that lies wholly within one string is talked about, as in a message or a test, and not run. */
+function isQuoted(line: string, start: number, end: number): boolean {
+  return [...line.matchAll(STRING)].some(({ index, 0: string }) => index < start && end < index + string.length)
 }
