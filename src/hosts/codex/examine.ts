@@ -1,6 +1,7 @@
 import { BUILD } from '../../core/build.ts'
 import { messageOf, plural } from '../../core/text.ts'
-import { isOnPath, type Problem, type Site } from '../install/installer.ts'
+import { isOnPath } from '../../system/programs.ts'
+import type { Problem, Site } from '../install/installer.ts'
 import type { JsonFile } from '../install/json-file.ts'
 import { converse, PROBE_COMMAND, probePath } from '../install/probe.ts'
 import { fields, list, type Payload, parseFields, text } from '../payload.ts'

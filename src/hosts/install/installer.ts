@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
 import type { Host } from '../../core/events.ts'
 import type { Locations } from '../../core/locations.ts'
 import { quote } from '../quote.ts'
@@ -34,10 +32,6 @@ export interface Installer {
   remove(site: Site): string[]
   /** Sends a real event down each installed path. `folder` is the project. */
   examine(site: Site, folder: string): Promise<Problem[]>
-}
-
-export function isOnPath(program: string, env: NodeJS.ProcessEnv): boolean {
-  return (env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)))
 }
 
 export function hookCommand(locations: Locations, host: Host, event: string): string {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
-import { basename, delimiter, join, resolve } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash'
+import { isOnPath } from '../../system/programs.ts'
 import { listOf, tableAt } from '../project/documents.ts'
 import type { Fault, SettingsFile } from './settings-file.ts'
 
@@ -43,7 +44,7 @@ function missingIn(command: string, { root, home }: SettingsFile): string | unde
   const absent = paths.find((path) => path && !COMPUTED.test(expand(path)) && !existsSync(resolve(root, expand(path))))
   if (absent) return `${absent}, which does not exist.`
   const isNamed = !program.includes('/') && !COMPUTED.test(program) && !BUILTINS.has(program)
-  return isNamed && !isOnPath(program) ? `${program}, which is not on the PATH.` : undefined
+  return isNamed && !isOnPath(program, process.env) ? `${program}, which is not on the PATH.` : undefined
 }
 
 function firstCommand(node: SyntaxNode): Command | undefined {
@@ -58,8 +59,4 @@ function firstCommand(node: SyntaxNode): Command | undefined {
 function wordsOf(command: Command | undefined): string[] {
   if (!command?.name) return []
   return [command.name.value, ...command.args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text))]
-}
-
-function isOnPath(program: string): boolean {
-  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)))
 }
