@@ -258,6 +258,7 @@ describe('the journal', () => {
     await window.command(
       `mysql -p${secret} -e 'DROP DATABASE shop'; curl -H "Authorization: Bearer ${secret}" example.com`,
     )
+    await window.command(`frob --password 'my ${secret}'; PASSWORD=${secret}2; rm -r ~/$PASSWORD; frobnicate $PASSWORD`)
     const printed = (await home.gaffer(['log'])).stdout + (await home.gaffer(['why'])).stdout
     expect(printed).toContain('frobnicate')
     expect(printed).not.toContain('\u001b')

@@ -3,6 +3,7 @@ import type { Decision } from '../core/verdict.ts'
 import type { Judgement } from '../guard/judgement.ts'
 import type { Opinion } from '../hooks/executor.ts'
 import { subjectOf } from '../runtime/answers.ts'
+import { echoMasker } from '../secrets/mask.ts'
 import { describeEffect } from '../shell/effects.ts'
 import type { Journal, NewEntry } from '../store/journal.ts'
 import type { Window } from './window.ts'
@@ -26,8 +27,11 @@ export function record(journal: Journal, window: Window, event: AgentEvent, deci
 
 function entryOf(window: Window, event: AgentEvent, decided: Decided): NewEntry {
   const { id, at, decision, source, place, judgement, opinions = [], heldMs = 0 } = decided
+  const subject = 'tool' in event ? subjectOf(event.tool) : 'message' in event ? event.message : window.prompt
+  // The journal masks what it can recognise, which a secret taken out of its command no longer is.
+  const mask = echoMasker(subject)
   const parts = (judgement?.parts ?? []).map(({ argv, verdict, reason, effects }) => {
-    return { text: argv.join(' '), verdict, reason, effects: effects.map(describeEffect) }
+    return { text: mask(argv.join(' ')), verdict, reason: mask(reason), effects: effects.map(describeEffect).map(mask) }
   })
   return {
     id,
@@ -39,13 +43,13 @@ function entryOf(window: Window, event: AgentEvent, decided: Decided): NewEntry 
     mode: event.mode ?? null,
     event: event.name,
     tool: 'tool' in event ? event.tool.name : null,
-    subject: 'tool' in event ? subjectOf(event.tool) : 'message' in event ? event.message : window.prompt,
+    subject,
     verdict: decision.verdict,
     source,
-    line: decision.line,
+    line: mask(decision.line),
     ms: decision.ms,
     held_ms: heldMs,
     place,
-    explanation: { parts, opinions },
+    explanation: { parts, opinions: opinions.map((opinion) => ({ ...opinion, reason: mask(opinion.reason) })) },
   }
 }

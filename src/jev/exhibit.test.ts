@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { scratch } from '../../test/support/fixtures.ts'
 import { judgeCall } from '../guard/judge.ts'
+import { maskDeep } from '../secrets/mask.ts'
 import { nodeFacts } from '../system/facts.ts'
 import { exhibitOf } from './exhibit.ts'
 
@@ -40,3 +41,12 @@ it('shows no credentials, and nothing large, binary, outside or about to change,
     expect([command, state.scripts, unseen]).toEqual([command, undefined, expect.any(String)])
   }
 })
+
+it.each(['PASSWORD=hunter2hunter2; frob $PASSWORD', 'TOKEN=hunter2hunter2 && frob "https://example.com/$TOKEN"'])(
+  'shows no secret that `%s` expands, and so vouches for nothing',
+  async (command) => {
+    const { state, unseen } = await show(scratch(), command)
+    expect(JSON.stringify(maskDeep(state))).not.toContain('hunter2')
+    expect(unseen).toBeDefined()
+  },
+)

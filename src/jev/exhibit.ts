@@ -2,6 +2,7 @@ import { basename, relative } from 'node:path'
 import { realPathOf } from '../config/trust.ts'
 import type { Judgement, Situation } from '../guard/judgement.ts'
 import { findSecrets } from '../secrets/find.ts'
+import { echoMasker } from '../secrets/mask.ts'
 import { stripComments } from '../shell/comments.ts'
 import { scriptsOf } from './scripts.ts'
 
@@ -41,9 +42,13 @@ export function exhibitOf(command: string, judgement: Judgement, situation: Situ
   const texts = [state.command, ...Object.values(state.scripts ?? {})]
   const steps = judgement.parts
     .filter(({ verdict, argv }) => verdict !== 'allow' && !texts.some((text) => holdsInOrder(text, argv)))
-    .map(({ argv }) => argv.map(quoted).join(' '))
-  if (steps.length > 0) state.also_runs = steps
-  if ([...texts, ...steps].some(maskHidesCode)) unseen = 'text that was masked as a secret'
+    .map(({ argv }) => argv)
+  // Variables are expanded in a step, and then nothing marks the value of `$PASSWORD` as a secret.
+  const mask = echoMasker(texts.join('\n'))
+  const shown = steps.map((argv) => argv.map(mask).map(quoted).join(' '))
+  if (steps.length > 0) state.also_runs = shown
+  const usesSecret = steps.flat().some((word) => mask(word) !== word)
+  if (usesSecret || [...texts, ...shown].some(maskHidesCode)) unseen = 'text that was masked as a secret'
   return { state, unseen }
 }
 

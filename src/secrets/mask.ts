@@ -3,6 +3,9 @@ import { SECRET_NAME } from './tokens.ts'
 
 const SECRET_KEY = new RegExp(`(?:${SECRET_NAME.source}|authorization|cookie)$`, 'i')
 const MAX_DEPTH = 64
+/** Anything shorter would be found all over. */
+const MIN_ECHO_LENGTH = 4
+const MAX_ECHOES = 100
 
 /** Replaces each secret with `[masked KIND]`. */
 export function maskSecrets(text: string): string {
@@ -13,6 +16,28 @@ export function maskSecrets(text: string): string {
     position = end
   }
   return masked + text.slice(position)
+}
+
+/**
+ * Masks text that was made from `source`. Without its quotes, or in place of `$PASSWORD`, a secret no longer stands
+ * beside the name that gave it away.
+ */
+export function echoMasker(source: string): (text: string) => string {
+  const secrets = findSecrets(source)
+    .map(({ kind, start, end }) => ({ kind, value: source.slice(start, end) }))
+    .filter(({ value }) => value.length >= MIN_ECHO_LENGTH)
+    .slice(0, MAX_ECHOES)
+    .sort((a, b) => b.value.length - a.value.length)
+  // A mask is put in last, so that no secret is looked for inside one.
+  const mask = (text: string, from: number): string => {
+    const secret = secrets[from]
+    if (!secret) return text
+    return text
+      .split(secret.value)
+      .map((piece) => mask(piece, from + 1))
+      .join(`[masked ${secret.kind}]`)
+  }
+  return (text) => mask(text, 0)
 }
 
 /** A copy of some JSON with its secrets masked: those in its text, and those that a key names. */
