@@ -58,3 +58,8 @@ describe('the exit status', () => {
     expect(checkOf(command, parts, { ok, output })?.outcome).toBe(outcome)
   })
 })
+
+it('cuts no secret in half', () => {
+  const line = `FAILED a.py::test ${'x'.repeat(255)} ghp_${'Ab1'.repeat(12)}`
+  expect(readOutput(line)?.line).not.toContain('ghp_')
+})

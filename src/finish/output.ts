@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { maskSecrets } from '../secrets/mask.ts'
 import { COMPILERS_AND_LINTERS, DIAGNOSTICS, type Runner, TEST_RUNNERS } from './runners.ts'
 
 /** What a check's own output says of it. */
@@ -29,10 +30,15 @@ const PRECEDENCE = (
 
 /** Agents pipe most checks through `tail`, which hides their exit status. */
 export function readOutput(output: string): Reading | undefined {
-  const lines = output.split(/[\r\n]+/).map((line) => stripVTControlCharacters(line.slice(0, LONGEST_SUMMARY)).trim())
+  const lines = output.split(/[\r\n]+/).map((line) => stripVTControlCharacters(shorten(line)).trim())
   for (const { outcome, ofTests, pattern } of PRECEDENCE) {
     const line = lines.findLast((line) => pattern.test(line))
     if (line) return { outcome, line, ofTests }
   }
   return undefined
+}
+
+/** The line may go to Jev, and half of a secret would not be recognised on the way. */
+function shorten(line: string): string {
+  return line.length > LONGEST_SUMMARY ? maskSecrets(line).slice(0, LONGEST_SUMMARY) : line
 }
