@@ -4,7 +4,7 @@ import { simulate } from '../../bench/support/routing-simulation.ts'
 import { configSchema } from '../config/schema.ts'
 import { rankOf, TIERS } from '../core/tier.ts'
 import { savingOf } from './costs.ts'
-import { pickFor } from './policy.ts'
+import { pickFor, pickUnasked } from './policy.ts'
 
 const tiers = configSchema.parse({}).router
 const fresh = { own: 'opus', current: 'opus', cache: { isWarm: false, lastsAnHour: false } }
@@ -40,6 +40,18 @@ test('a tier that failed on a like prompt is not tried again', () => {
     tier: 'sonnet',
     why: expect.stringContaining('failed'),
   })
+})
+
+test.each([
+  ['yes, go ahead and do that please', true],
+  ['ok now the tests', true],
+  ['继续', true],
+  ['Please redesign the scheduler to avoid deadlocks', false],
+  ['Go find why the cache corrupts data', false],
+  ['请重新设计调度器以避免死锁并解释原因', false],
+])('whether "%s" is a follow-up that keeps a smaller model', (prompt, keeps) => {
+  const standing = { own: 'opus', current: 'haiku', cache: { tokens: 30_000, isWarm: true, lastsAnHour: false } }
+  expect(pickUnasked({ prompt, typed: true, kind: 'prompt' }, standing)?.tier).toBe(keeps ? 'haiku' : undefined)
 })
 
 test('the way back is booked as a loss', () => {

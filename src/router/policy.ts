@@ -19,8 +19,12 @@ export interface Limits {
 const SURE = 0.8
 /** Leaves a turn room to grow in the smallest context window that a model may have, 200,000 tokens. */
 const MAX_MOVABLE_TOKENS = 150_000
+const MAX_TERSE_WORDS = 3
 const ASSENT =
-  /^(y(es|ep|eah)?|no(pe)?|ok(ay)?|sure|go|continue|proceed|carry on|keep going|do (it|that)|try again|please|thanks)\b/i
+  /\b(?:y(?:es|ep|eah)?|no(?:pe)?|ok(?:ay)?|sure|go(?: on| ahead)?|continue|proceed|carry on|keep going|do (?:it|that)|try again|please|thanks|and|with|it|that)\b/gi
+/** Where words are not spaced, about two characters make one. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`
+const WORD = new RegExp(String.raw`[${UNSPACED}]{1,2}|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}'])+`, 'gu')
 
 /** The pick for a turn that needs no question, if it is one. */
 export function pickUnasked(
@@ -35,9 +39,9 @@ export function pickUnasked(
   return undefined
 }
 
+/** "Please" and "go" also begin hard tasks, so it is what else the prompt says that counts. */
 function isTerse(prompt: string): boolean {
-  const text = prompt.trim()
-  return text.split(/\s+/, 9).length <= (ASSENT.test(text) ? 8 : 3)
+  return (prompt.replace(ASSENT, ' ').match(WORD)?.length ?? 0) <= MAX_TERSE_WORDS
 }
 
 /** Of the tiers that Jev's answer leaves open, the one that is expected to cost least. */
