@@ -7,7 +7,7 @@ import { Window } from './window.ts'
 
 type Watcher = (conversation: LiveConversation) => void
 
-export const FORGET_AFTER_MS = 60 * 60 * 1000
+const FORGET_AFTER_MS = 60 * 60 * 1000
 const MAX_WINDOWS = 1000
 
 /** The conversations that are going on. */
@@ -79,7 +79,9 @@ export class Windows implements Conversations {
   sweep(now = Date.now()): void {
     for (const window of this.#windows.values()) {
       const died = window.pid !== undefined && !isAlive(window.pid)
-      if (died || now - window.lastSeen > FORGET_AFTER_MS) this.close(window)
+      // A window that listens is silent only because the machine has slept.
+      const isSilent = !window.listening && now - window.lastSeen > FORGET_AFTER_MS
+      if (died || isSilent) this.close(window)
     }
   }
 
