@@ -56,8 +56,11 @@ describe.each(Object.entries(DAMAGE))('with its databases %s under it', (_, dama
     expect((await window.command('rm draft.md')).verdict).toBe('allow')
 
     await home.json('daemon', 'stop')
-    await home.startDaemon()
-    expect(await home.json('status')).toMatchObject({ router: { moved: 1 }, jev: { today: [{ calls: 2 }] } })
+    expect(await home.json('status')).toMatchObject({
+      daemon: { running: false },
+      router: { moved: 1 },
+      jev: { today: [{ calls: 2 }] },
+    })
   })
 })
 

@@ -8,8 +8,9 @@ export async function status(options: ReportOptions): Promise<void> {
   const locations = userLocations()
   const state = await askDaemon<DaemonStatus>(locations, 'status')
   if (!state) {
-    const absent = { daemon: { running: false, pid: null }, windows: [] }
-    return report(options, absent, () => 'The daemon is not running. It starts with the next conversation.')
+    const features = await (await import('../daemon/saved-status.ts')).savedStatus(locations)
+    const rows = [['daemon', 'not running; it starts with the next conversation'], ...rowsOf(features)]
+    return report(options, { daemon: { running: false, pid: null }, windows: [], ...features }, () => table(rows))
   }
   const { daemon, windows, features } = state
   report(options, { daemon: { running: true, ...daemon }, windows, ...features }, () => describe(state))
@@ -23,9 +24,16 @@ function describe({ daemon, windows, features }: DaemonStatus): string {
     ],
     ['windows', plural(windows.length, 'conversation')],
     ...windows.map(({ host, root, session_usd }) => ['', `${host} in ${root}, $${session_usd.toFixed(4)} on Jev`]),
-    ...Object.entries(features).map(([name, { summary }]) => [name, summary]),
+    ...rowsOf(features),
   ]
-  const problems = Object.values(features).flatMap((feature) => feature.problems ?? [])
   if (daemon.journal_problem) rows.push(['problem', `The journal can't be written: ${daemon.journal_problem}`])
-  return table([...rows, ...problems.map(({ problem, fix }) => ['problem', `${problem} ${fix}`])])
+  return table(rows)
+}
+
+function rowsOf(features: DaemonStatus['features']): string[][] {
+  const problems = Object.values(features).flatMap((feature) => feature.problems ?? [])
+  return [
+    ...Object.entries(features).map(([name, { summary }]) => [name, summary]),
+    ...problems.map(({ problem, fix }) => ['problem', `${problem} ${fix}`]),
+  ]
 }

@@ -1,8 +1,5 @@
-import { watchSettings } from '../config/live.ts'
 import { BUILD } from '../core/build.ts'
 import type { Locations } from '../core/locations.ts'
-import { HookExecutor } from '../hooks/executor.ts'
-import { HookRegistry } from '../hooks/registry.ts'
 import { type Call, defineCall, type Runtime } from '../runtime/feature.ts'
 import type { WatchReply } from '../runtime/wire.ts'
 import { Approvals } from '../store/approvals.ts'
@@ -10,11 +7,11 @@ import { Journal } from '../store/journal.ts'
 import { createFeatures } from './features.ts'
 import { Pipeline } from './pipeline.ts'
 import { eventsRequest, watchRequest } from './requests.ts'
+import { createRuntime } from './runtime.ts'
 import { Leaving } from './server.ts'
 import { Snapshots } from './snapshots.ts'
 import { statusOf } from './status.ts'
 import { Unwatched } from './unwatched.ts'
-import { Windows } from './windows.ts'
 
 /** Everything that the daemon serves, apart from the socket and the process. */
 export interface Service {
@@ -27,17 +24,8 @@ export interface Service {
 }
 
 export function assemble(locations: Locations, log: Runtime['log']): Service {
-  const settings = watchSettings(locations)
-  const registry = new HookRegistry()
-  const windows = new Windows(log)
-  const runtime: Runtime = {
-    locations,
-    settings,
-    registry,
-    executor: new HookExecutor(registry),
-    conversations: windows,
-    log,
-  }
+  const runtime = createRuntime(locations, log)
+  const { settings, conversations: windows } = runtime
   const config = (): { idle_seconds: number; journal_rows: number } => settings.for().config.daemon
   const stirAll = (): void => {
     for (const window of windows.all()) window.stir()

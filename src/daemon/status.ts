@@ -21,9 +21,6 @@ export async function statusOf(
   features: readonly Feature[],
   journalProblem?: string,
 ): Promise<DaemonStatus> {
-  const reports = features
-    .filter(({ status }) => status)
-    .map(async (feature) => [feature.name, await featureStatus(feature)])
   return {
     daemon: {
       pid: process.pid,
@@ -36,8 +33,15 @@ export async function statusOf(
     windows: runtime.conversations.all().map(({ id, host, root, canAsk, pid, usd, listening }) => {
       return { id, host, root, canAsk, pid, session_usd: usd, listening }
     }),
-    features: Object.fromEntries(await Promise.all(reports)),
+    features: await statusesOf(features),
   }
+}
+
+export async function statusesOf(features: readonly Feature[]): Promise<DaemonStatus['features']> {
+  const reports = features
+    .filter(({ status }) => status)
+    .map(async (feature) => [feature.name, await featureStatus(feature)])
+  return Object.fromEntries(await Promise.all(reports))
 }
 
 /** One broken feature must not hide the state of the rest. */
