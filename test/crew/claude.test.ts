@@ -3,6 +3,7 @@ import { CREW_TOOLS } from '../../src/crew/table.ts'
 import { openClaude, runClaude } from '../support/claude.ts'
 import { CrewWindow } from '../support/crew-windows.ts'
 import { scratch } from '../support/fixtures.ts'
+import { hook, loaded, writeHook } from '../support/hooks.ts'
 import { say, tool } from '../support/model.ts'
 import { hasTmux, openTerminal } from '../support/terminal.ts'
 
@@ -76,6 +77,26 @@ test('the user’s deny rule takes a tool away, and crew.enabled all of them', a
   s.configure('[crew]\nenabled = false\n')
   const off = await runClaude(s, { script: [crew('whoami')] })
   expect(JSON.stringify(off.model.requests[0])).not.toContain('gaffer__')
+})
+
+test('the user’s ask rule, settings hook and own hook each stop a tool', async () => {
+  const s = scratch()
+  writeHook(s, 'a.ts', hook(`gaffer.on('PreToolUse', () => ({ success: false }), { tools: ['gaffer__create_task'] })`))
+  await s.startDaemon()
+  await loaded(s)
+  const settings = {
+    permissions: { ask: ['gaffer__set_note'] },
+    hooks: { PreToolUse: [{ matcher: 'gaffer__acquire_lock', hooks: [{ type: 'command', command: 'exit 2' }] }] },
+  }
+  const script = [
+    crew('set_note', { key: 'k', value: 'v' }),
+    crew('acquire_lock', { name: 'db' }),
+    crew('create_task', { title: 'Work' }),
+    crew('heartbeat'),
+  ]
+  const { results } = await runClaude(s, { settings, script })
+  expect(results.map(({ isError }) => isError)).toEqual([true, true, true, false])
+  expect((await s.json('crew', 'status')).activity).toEqual([])
 })
 
 test('a question that comes in mid-turn holds the turn once, and then wakes nobody', async () => {

@@ -22,8 +22,8 @@ export function serveCrewTools(on: On, sessions: Sessions): void {
     return { value: [...listed.value, ...CREW_TOOLS.map(infoOf)] }
   })
 
-  // This answers ahead of the permission check, so the tools prompt nobody. A user's deny rule still takes one away.
-  on('tool.call', { tool: /^gaffer__/ }, async ($, e, next) => {
+  // `tool.run` stands behind PreToolUse and the permission check, so the user's rules and hooks hold.
+  on('tool.run', { tool: /^gaffer__/ }, async ($, e, next) => {
     const { tool, tool_use_id: id, agentId, requestMeta, ...args } = e
     const operation = tool.slice(PREFIX.length)
     if (!CREW_TOOLS.some(({ name }) => name === operation)) return next(e)
