@@ -91,6 +91,8 @@ export interface HookResult {
   context?: string
   /** The tool's arguments, rewritten. The guard and the other handlers then judge the call afresh. */
   input?: Record<string, unknown>
+  /** The handler's own. Gaffer does not read it. */
+  data?: unknown
 }
 
 export type HookHandler<E extends EventName = EventName> = (

@@ -46,6 +46,11 @@ export interface Registration extends HookOptions {
   statistics: HookStatistics
 }
 
+/** For callers whose types nothing has checked. */
+export function assertEvent(event: EventName): void {
+  if (!EVENT_NAMES.includes(event)) throw new TypeError(`There is no event named ${event}.`)
+}
+
 /**
  * Keeps handlers in the order in which they run.
  *
@@ -107,7 +112,7 @@ export class HookRegistry {
   }
 
   #add(event: EventName, handler: Registration['handler'], priority: number, options: HookOptions): string {
-    if (!EVENT_NAMES.includes(event)) throw new TypeError(`There is no event named ${event}.`)
+    assertEvent(event)
     if (typeof priority !== 'number' || Number.isNaN(priority)) throw new TypeError('A priority must be a number.')
     const id = `hook-${this.#nextId++}`
     const statistics = { calls: 0, errors: 0, totalMs: 0, maxMs: 0 }

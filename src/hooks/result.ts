@@ -20,6 +20,8 @@ const fields = {
 }
 const schema = z.object(fields)
 const KEYS = Object.keys(fields)
+/** How a hook of Claude Code's refuses or rewrites. To overlook one would let the call through as it was. */
+const FOREIGN_KEYS = ['decision', 'permissionDecision', 'hookSpecificOutput', 'updatedInput']
 
 /**
  * What a user's handler returned, as a result. It throws for anything that may have been meant as a refusal, such as
@@ -36,17 +38,34 @@ export function toResult(returned: unknown): HookResult | undefined {
 
   const { data, error } = schema.safeParse(returned)
   const mistake = mistakeIn(returned, error)
-  if (!mistake) return data
+  const reason = reasonIn(returned)
+  if (!mistake) return reason === undefined ? data : { ...data, reason }
   // A refusal stands, however badly it is put.
   const verdict = verdictOf(returned)
-  if (verdict === 'deny' || verdict === 'ask') return { verdict, reason: `Its answer has a mistake: ${mistake}.` }
-  throw new Error(mistake)
+  if (verdict !== 'deny' && verdict !== 'ask') throw new Error(mistake)
+  return { verdict, reason: `${reason ?? ''} Its answer has a mistake: ${mistake}.`.trimStart() }
 }
 
-/** Other libraries' handlers put data of their own beside `success`. */
+/** Other libraries' handlers say why in `error` or `message`. */
+function reasonIn({
+  reason,
+  error,
+  message,
+}: {
+  reason?: unknown
+  error?: unknown
+  message?: unknown
+}): string | undefined {
+  const given = reason ?? (error instanceof Error ? error.message : error) ?? message
+  return fields.reason.safeParse(given).data
+}
+
+/** Beside a clear answer a handler may put fields of its own. Without one, any but `data` may be a misspelling. */
 function mistakeIn(returned: object, error: z.core.$ZodError | undefined): string | undefined {
-  const stray = Object.keys(returned).find((key) => !KEYS.includes(key))
-  if (stray && !('success' in returned)) return `returned "${stray}", which is none of ${KEYS.join(', ')}`
+  const isClear = 'success' in returned || 'verdict' in returned
+  const isStray = (key: string): boolean => (isClear ? FOREIGN_KEYS.includes(key) : ![...KEYS, 'data'].includes(key))
+  const stray = Object.keys(returned).find(isStray)
+  if (stray) return `returned "${stray}", which is none of ${KEYS.join(', ')}`
   const [issue] = error?.issues ?? []
   return issue && `its "${String(issue.path[0])}" ${issue.message}`
 }

@@ -90,16 +90,60 @@ test('a refusal stands though it is long or badly put, and an allow does not', a
     return executor.preRead('a')
   }
   expect((await answerTo({ verdict: 'deny', reason: 'x'.repeat(1e6) })).reason).toMatch(/^x{2000}\n…\nx{6000}$/)
-  expect(await answerTo({ verdict: 'ask', message: 'Sure?' })).toMatchObject({
+  expect(await answerTo({ verdict: 'ask', reason: 'Sure?', decision: 'block' })).toMatchObject({
     verdict: 'ask',
-    reason: expect.stringContaining('"message"'),
+    reason: expect.stringMatching(/^Sure\? .*"decision"/),
   })
   expect(await answerTo({ success: false, reason: 7 })).toMatchObject({
     verdict: 'deny',
     reason: expect.stringContaining('must be text'),
   })
   expect(await answerTo({ verdict: 'allow', updatedInput: {} })).toMatchObject({ verdict: 'pass', success: false })
-  expect((await answerTo({ success: true, data: 1 })).success).toBe(true)
+})
+
+test.each([
+  [{ success: true, data: 1, took: 2 }, { success: true }],
+  [{ data: { count: 1 } }, { success: true }],
+  [
+    { context: 'Mind the gap.', data: 1 },
+    { success: true, context: ['Mind the gap.'] },
+  ],
+  [
+    { verdict: 'allow', score: 1 },
+    { success: true, verdict: 'allow' },
+  ],
+  [
+    { verdict: 'deny', reason: 'No.', score: 1 },
+    { success: false, reason: 'No.' },
+  ],
+  [
+    { success: false, error: 'No.' },
+    { verdict: 'deny', reason: 'No.' },
+  ],
+  [
+    { success: false, error: new Error('No.') },
+    { verdict: 'deny', reason: 'No.' },
+  ],
+  [
+    { verdict: 'ask', message: 'Sure?' },
+    { verdict: 'ask', reason: 'Sure?' },
+  ],
+  [
+    { success: true, verdict: 'allow', updatedInput: {} },
+    { success: false, verdict: 'pass' },
+  ],
+  [{ verdcit: 'deny', data: 1 }, { success: false }],
+])('an answer with fields of its own: %o', async (returned, expected) => {
+  const { registry, executor } = make()
+  registry.register('PreRead', () => returned)
+  expect(await executor.preRead('a')).toMatchObject(expected)
+})
+
+test('an event with no input still runs its handlers, and a misspelt one is no success', async () => {
+  const { registry, executor } = make()
+  registry.register('SessionStart', () => ({ success: false }))
+  expect(await executor.execute('SessionStart')).toMatchObject({ verdict: 'deny' })
+  await expect(executor.execute('SesionStart', {})).rejects.toThrow('no event named SesionStart')
 })
 
 test('a wrong event, handler or priority is refused at once', () => {

@@ -4,7 +4,7 @@ import type { AgentEvent, ToolCall, ToolResult } from '../core/events.ts'
 import type { EventInput, EventName, FileInfo } from '../hooks/events.ts'
 import { type Execution, HookExecutor as Executor, type Raised } from '../hooks/executor.ts'
 import { commandOf, raise, type Subject } from '../hooks/raise.ts'
-import type { HookRegistry } from '../hooks/registry.ts'
+import { assertEvent, type HookRegistry } from '../hooks/registry.ts'
 import { analyse } from '../shell/analyse.ts'
 
 type Edit = Exclude<FileInfo['operation'], 'read'>
@@ -27,7 +27,8 @@ export class HookExecutor extends Executor {
   }
 
   /** Raises this one event. After a rewrite, the other handlers run again on the new arguments. */
-  override execute<E extends EventName>(event: E, input: EventInput<E>): Promise<Execution> {
+  override async execute<E extends EventName>(event: E, input = {} as EventInput<E>): Promise<Execution> {
+    assertEvent(event)
     const { tool, file, cwd } = input as Partial<EventInput<'PreEdit'>>
     if (!tool || 'result' in input) return super.execute(event, input)
     const reraise = (rewritten: ToolCall['input']): Raised => {
