@@ -2,6 +2,7 @@
 export const TOKEN_SHAPES: Record<string, RegExp> = {
   'aws-key': /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b/,
   'github-token': /gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}/,
+  'gaffer-credential': /gaffer_(?:token|window)_[0-9a-f]{64}/,
   'gitlab-token': /gl(?:pat|ptt|rt|dt|cbt|oas)-[\w.-]{20,}/,
   'anthropic-key': /sk-ant-[\w-]{20,}/,
   'api-key': /sk-(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|sk-[A-Za-z0-9]{32,}|(?:xai-|gsk_|pplx-|r8_)[A-Za-z0-9]{32,}/,
