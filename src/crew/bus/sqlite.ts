@@ -23,18 +23,25 @@ function searchable(table: Searchable): string {
           CREATE TRIGGER ${table}_removed AFTER DELETE ON ${table} BEGIN ${remove}; END`
 }
 
-/** Kysely prepares each query anew, which costs libsql more than running it, and memory that is slow to return. */
+/**
+ * Kysely prepares each query anew, which costs libsql more than running it, and memory that is slow to return.
+ * A query that was queued when the store closed must stop here: libsql aborts the process when asked about a closed one.
+ */
 function keepingStatements(database: Database): SqliteDatabase {
   const statements = new Map<string, SqliteStatement>()
   return {
     close: () => database.close(),
     get inTransaction() {
-      return database.inTransaction
+      return database.open && database.inTransaction
     },
     prepare(text) {
+      if (!database.open) throw new Error("The crew's store is closed.")
+      const known = statements.get(text)
+      if (known) return known
       if (statements.size >= KEPT_STATEMENTS) statements.clear()
-      const statement = statements.get(text) ?? (database.prepare(text) as SqliteStatement)
-      statements.set(text, statement)
+      const statement = database.prepare(text) as SqliteStatement
+      // Asking libsql each time costs a tenth of a query.
+      statements.set(text, Object.defineProperty(statement, 'reader', { value: statement.reader }))
       return statement
     },
   }
@@ -47,9 +54,10 @@ export function openSqlite(path: string, onSetAside?: (path: string) => void): S
   file.exec(`PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}`)
   const database = keepingStatements(file)
   const db: Store['db'] = new Kysely({ dialect: new SqliteDialect({ database }) })
+  const hints = new Hints()
   return {
     db,
-    hints: new Hints(),
+    hints,
     transaction: sharingCommits(db),
     publish: async () => {},
     skipLocked: (query) => query,
@@ -59,6 +67,10 @@ export function openSqlite(path: string, onSetAside?: (path: string) => void): S
       return sql`(select found.*, ${index}.rowid as recency from ${index}
                   cross join ${sql.table(table)} as found on found.serial = ${index}.rowid where ${index} match ${terms})`
     },
-    close: () => db.destroy(),
+    async close() {
+      await db.destroy()
+      // Whoever still waits on this store would otherwise sit out its time.
+      hints.sendToAll()
+    },
   }
 }

@@ -54,8 +54,17 @@ export function readBinding(locations: Locations, key: string): Binding | 'absen
   }
 }
 
+/** For a copy of what the daemon has in memory. A full disk costs the copy, and must not cost a verdict. */
+export function ifDiskAllows(write: () => void): void {
+  try {
+    write()
+  } catch {
+    // The next daemon starts without it.
+  }
+}
+
 export function writeBinding(locations: Locations, binding: Binding): void {
-  writeAtomically(bindingPath(locations, keyOf(binding.conversation)), JSON.stringify(binding))
+  ifDiskAllows(() => writeAtomically(bindingPath(locations, keyOf(binding.conversation)), JSON.stringify(binding)))
 }
 
 /** After a reboot its pid may be anybody's. */

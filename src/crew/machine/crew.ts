@@ -12,7 +12,7 @@ import type { Membership } from '../team/membership.ts'
 import { isTool } from '../tools/catalog.ts'
 import { noSuchTool } from '../tools/operations.ts'
 import { Attendant, GREETING_GRACE_MS } from './attendant.ts'
-import { bindingsFolder, pendingPath } from './binding.ts'
+import { bindingsFolder, ifDiskAllows, pendingPath } from './binding.ts'
 import { type Connection, connect } from './connection.ts'
 import { keepTrying } from './pacing.ts'
 import { withPlace } from './places.ts'
@@ -26,6 +26,7 @@ export interface CrewParts {
   roster: Roster
   membership?: Membership
   onLocks(): void
+  onLost(): void
 }
 
 export interface ToolRequest extends Request {
@@ -47,7 +48,7 @@ export class Crew {
 
   /** It waits for the local bus, and never for a team's server. */
   static async start(parts: CrewParts): Promise<Crew> {
-    const crew = new Crew(parts, await connect(parts.runtime, parts.membership))
+    const crew = new Crew(parts, await connect(parts.runtime, parts.membership, parts.onLost))
     const caughtUp = Promise.all([crew.#tend(), new Promise<void>((resolve) => crew.#followLocks(resolve))])
     if (!parts.membership) await caughtUp
     void dropOldBindings(parts).catch(() => undefined)
@@ -145,7 +146,7 @@ export class Crew {
     if (this.#parts.membership || isPending === this.#isPending) return
     this.#isPending = isPending
     const path = pendingPath(this.#parts.runtime.locations)
-    if (isPending) writeAtomically(path, '')
+    if (isPending) ifDiskAllows(() => writeAtomically(path, ''))
     else rmSync(path, { force: true })
   }
 }

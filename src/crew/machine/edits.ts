@@ -4,7 +4,7 @@ import { remember } from '../../core/bounded.ts'
 import type { Locations } from '../../core/locations.ts'
 import type { Judgement } from '../../guard/judgement.ts'
 import { readText } from '../../system/files.ts'
-import { crewFolder } from './binding.ts'
+import { crewFolder, ifDiskAllows } from './binding.ts'
 
 const MAX_PATHS = 5000
 
@@ -32,7 +32,6 @@ export class Edits {
 
   constructor(locations: Locations, key: string) {
     this.#file = join(editsFolder(locations), key)
-    mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 })
     for (const path of readText(this.#file)?.split('\0') ?? []) if (path) remember(this.times, path, 0, MAX_PATHS)
     this.#append([])
   }
@@ -48,6 +47,9 @@ export class Edits {
   }
 
   #append(paths: string[]): void {
-    appendFileSync(this.#file, paths.map((path) => `${path}\0`).join(''), { mode: 0o600 })
+    ifDiskAllows(() => {
+      mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 })
+      appendFileSync(this.#file, paths.map((path) => `${path}\0`).join(''), { mode: 0o600 })
+    })
   }
 }

@@ -6,7 +6,7 @@ import { hasCode } from '../errors.ts'
 import type { Client } from '../link.ts'
 import { PATH_CHARACTERS } from '../tools/fields.ts'
 import type { Args } from '../tools/operations.ts'
-import { toName } from './connection.ts'
+import { toName } from './names.ts'
 import { projectOf, workTreeOf } from './places.ts'
 import type { Seat } from './seat.ts'
 

@@ -67,7 +67,7 @@ export class Machine {
     return this.#starting
   }
 
-  /** Follows `gaffer crew join` or `leave`: each window ends in the old crew and begins in the new. */
+  /** Follows a join, a leave or the loss of the store: each window ends in the old crew and begins in the new. */
   async move(): Promise<void> {
     const running = this.#starting
     this.#starting = undefined
@@ -98,7 +98,8 @@ export class Machine {
     if (this.problem) throw new CrewError('invalid', this.problem)
     const { Crew } = await import('./crew.ts')
     const { roster, membership } = this
-    const crew = await Crew.start({ runtime: this.#runtime, roster, membership, onLocks: this.#onChange })
+    const onLost = (): void => void this.move().catch(this.#logFailure)
+    const crew = await Crew.start({ runtime: this.#runtime, roster, membership, onLocks: this.#onChange, onLost })
     this.crew = crew
     // Some may have come or gone while it started.
     for (const seat of roster.all()) void crew.attend(seat)
@@ -120,13 +121,14 @@ export class Machine {
 
   #musterSoon(): void {
     if (this.#starting || !this.isWanted) return
-    const failed = (error: unknown): void => this.#runtime.log(`The crew can't start: ${messageOf(error)}`)
     setTimeout(() => {
       // The other window may be one that died unnoticed.
       this.roster.closeTheGone()
-      if (this.isWanted) this.muster().catch(failed)
+      if (this.isWanted) this.muster().catch(this.#logFailure)
     }, MUSTER_AFTER_MS)
   }
+
+  readonly #logFailure = (error: unknown): void => this.#runtime.log(`The crew can't start: ${messageOf(error)}`)
 
   #readHome(): Home {
     this.membership = undefined
