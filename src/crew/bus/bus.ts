@@ -34,10 +34,10 @@ export class Bus {
     return HANDLERS[operation as Operation](call, parsed as never)
   }
 
-  /** The id of the caller's window. It fails as any call would. */
-  authenticate(identity: Identity): Promise<string> {
+  /** Fails as any call would. */
+  authenticate(identity: Identity): Promise<void> {
     const call = new Call({ store: this.store, clock: this.#clock, identity, attending: false })
-    return call.read(async ({ me }) => me.id)
+    return call.read(async () => {})
   }
 
   /** For those who run the bus: it checks no credential. */

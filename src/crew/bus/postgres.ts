@@ -1,4 +1,4 @@
-import { Kysely, PostgresDialect, sql } from 'kysely'
+import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient, sql } from 'kysely'
 import pg from 'pg'
 import { messageOf } from '../../core/text.ts'
 import { LIMITS, SECOND } from '../limits.ts'
@@ -8,6 +8,7 @@ import { migrations, SEARCHED_COLUMNS, type Searchable } from './migrations.ts'
 import type { Db, Store } from './store.ts'
 
 const POOL_SIZE = 10
+const KEPT_STATEMENTS = 400
 const PATIENCE_MS = 10 * SECOND
 const RECHECK_MS = 5 * SECOND
 const DEADLOCK = '40P01'
@@ -46,6 +47,25 @@ async function migrate(db: Db): Promise<void> {
   }
 }
 
+/** A named statement is parsed and planned once for each connection, which is most of a small query's cost. */
+function namingStatements(pool: pg.Pool): PostgresPool {
+  const names = new Map<string, string>()
+  function nameOf(text: string): string | undefined {
+    if (!names.has(text) && names.size < KEPT_STATEMENTS) names.set(text, `gaffer_${names.size}`)
+    return names.get(text)
+  }
+  return {
+    end: () => pool.end(),
+    async connect() {
+      const client = await pool.connect()
+      // A script of several statements, which has no values, can't be prepared.
+      const query = (text: string, values: unknown[]): Promise<pg.QueryResult> =>
+        client.query({ text, values, name: values.length > 0 ? nameOf(text) : undefined })
+      return { query, release: client.release } as unknown as PostgresPoolClient
+    },
+  }
+}
+
 async function outlastingDeadlocks<T>(db: Db, run: (db: Db) => Promise<T>): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -73,7 +93,7 @@ export async function openPostgres(url: string, options: PostgresOptions = {}): 
   const pool = new pg.Pool({ ...connection, max: POOL_SIZE })
   // A broken connection fails its next query, which is where it is dealt with.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
-  const db: Db = new Kysely({ dialect: new PostgresDialect({ pool }) })
+  const db: Db = new Kysely({ dialect: new PostgresDialect({ pool: namingStatements(pool) }) })
   try {
     await db.transaction().execute(migrate)
   } catch (error) {

@@ -1,17 +1,20 @@
 import { once } from 'node:events'
 import type { Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { serve } from '@hono/node-server'
+import { type HttpBindings, serve } from '@hono/node-server'
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js'
-import { type Context, Hono } from 'hono'
+import { type Context, Hono, type MiddlewareHandler } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
 import type { ContentfulStatusCode } from 'hono/utils/http-status'
+import * as z from 'zod/mini'
 import { messageOf } from '../../core/text.ts'
 import type { Bus } from '../bus/bus.ts'
+import { digest } from '../credentials.ts'
 import { CrewError, type ErrorCode } from '../errors.ts'
 import { LIMITS, MINUTE, SECOND } from '../limits.ts'
 import { createMcpServer, type ToolRequest } from '../mcp/server.ts'
-import { EPOCH_KEY, MCP_PATH, REQUEST_KEY } from './wire.ts'
+import { checked } from '../tools/operations.ts'
+import { DIRECT_TYPE, MCP_PATH, REQUEST_KEY } from './wire.ts'
 
 const SWEEP_MS = 2 * SECOND
 const STATUS: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
@@ -54,7 +57,36 @@ export async function startTeamServer(bus: Bus, options: ServerOptions): Promise
   }
 }
 
-function createApp(bus: Bus, { callsPerMinute, log }: ServerOptions): Hono {
+type Env = { Bindings: HttpBindings }
+type Exchange = Context<Env>
+
+const directRequest = z.object({
+  operation: z.string(),
+  args: z.unknown(),
+  id: z.optional(z.string()),
+  epoch: z.optional(z.int()),
+})
+
+const limitBody = bodyLimit({
+  maxSize: LIMITS.requestBytes,
+  onError() {
+    throw new CrewError('limit', `A request may be at most ${LIMITS.requestBytes / 1024} KiB.`)
+  },
+})
+
+/** Hono's check wraps the body in a web stream, which one of a stated, fitting length can be spared. */
+const refuseLarge: MiddlewareHandler = (context, next) =>
+  Number(context.req.header('content-length')) <= LIMITS.requestBytes ? next() : limitBody(context, next)
+
+/** Aborts when the caller hangs up, so that a wait which nobody hears takes no mail. */
+function departureOf({ env: { outgoing } }: Exchange): AbortSignal {
+  if (outgoing.closed) return AbortSignal.abort()
+  const departure = new AbortController()
+  outgoing.once('close', () => outgoing.writableEnded || departure.abort())
+  return departure.signal
+}
+
+function createApp(bus: Bus, { callsPerMinute, log }: ServerOptions): Hono<Env> {
   const admit = rateLimiter(callsPerMinute)
 
   /** What the store says of its own failure is for the log, not for callers. */
@@ -64,16 +96,27 @@ function createApp(bus: Bus, { callsPerMinute, log }: ServerOptions): Hono {
     return new CrewError('unavailable', "The team's server can't use its database. Try again.")
   }
 
-  async function serveMcp(context: Context): Promise<Response> {
-    const credential = context.req.header('authorization')?.match(/^Bearer +(\S+)$/i)?.[1]
+  /** The rate is checked first, so that a caller in a loop costs the database nothing. */
+  function credentialOf({ req }: Exchange): string {
+    const credential = req.header('authorization')?.match(/^Bearer +(\S+)$/i)?.[1]
     if (!credential) throw new CrewError('unauthorized', 'Send a token as "Authorization: Bearer TOKEN".')
-    admit(await bus.authenticate({ credential }))
+    admit(digest(credential))
+    return credential
+  }
 
-    const callBus = ({ name, args, meta }: ToolRequest): Promise<unknown> => {
-      const { [EPOCH_KEY]: epoch, [REQUEST_KEY]: id } = meta
-      const identity = { credential, epoch: epoch === undefined ? undefined : Number(epoch) }
+  async function serveDirectly(context: Exchange): Promise<Response> {
+    const credential = credentialOf(context)
+    const { epoch, ...request } = checked('The request', directRequest, await context.req.json().catch(() => null))
+    return context.json({ result: await bus.call({ credential, epoch }, request, departureOf(context)) })
+  }
+
+  async function serveMcp(context: Exchange): Promise<Response> {
+    const identity = { credential: credentialOf(context) }
+    await bus.authenticate(identity)
+
+    const callBus = ({ name, args, meta: { [REQUEST_KEY]: id } }: ToolRequest): Promise<unknown> => {
       const request = { operation: name, args, id: typeof id === 'string' ? id : undefined }
-      return bus.call(identity, request, context.req.raw.signal).catch((error) => Promise.reject(disclosed(error)))
+      return bus.call(identity, request, departureOf(context)).catch((error) => Promise.reject(disclosed(error)))
     }
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true })
     await createMcpServer(callBus).connect(transport)
@@ -83,15 +126,14 @@ function createApp(bus: Bus, { callsPerMinute, log }: ServerOptions): Hono {
     return transport.handleRequest(context.req.raw, { parsedBody })
   }
 
-  const onError = (): never => {
-    throw new CrewError('limit', `A request may be at most ${LIMITS.requestBytes / 1024} KiB.`)
-  }
-  return new Hono()
+  return new Hono<Env>()
     .get('/health', async (context) => {
       await bus.store.db.selectFrom('teams').select('id').limit(1).execute()
       return context.json({ ok: true })
     })
-    .post(MCP_PATH, bodyLimit({ maxSize: LIMITS.requestBytes, onError }), serveMcp)
+    .post(MCP_PATH, refuseLarge, (context) =>
+      context.req.header('content-type') === DIRECT_TYPE ? serveDirectly(context) : serveMcp(context),
+    )
     .all(MCP_PATH, (context) => context.body(null, 405, { allow: 'POST' }))
     .onError((error, context) => {
       const { code, message } = disclosed(error)
@@ -101,17 +143,17 @@ function createApp(bus: Bus, { callsPerMinute, log }: ServerOptions): Hono {
     })
 }
 
-/** Counts each window's calls by the minute. Each replica counts alone. */
-function rateLimiter(callsPerMinute: number): (window: string) => void {
+/** Counts each credential's calls by the minute. Each replica counts alone. */
+function rateLimiter(callsPerMinute: number): (credential: string) => void {
   const counts = new Map<string, number>()
   let since = Date.now()
-  return (window) => {
+  return (credential) => {
     if (Date.now() - since >= MINUTE) {
       counts.clear()
       since = Date.now()
     }
-    const count = (counts.get(window) ?? 0) + 1
-    counts.set(window, count)
+    const count = (counts.get(credential) ?? 0) + 1
+    counts.set(credential, count)
     if (count > callsPerMinute) throw new CrewError('rate_limited', `Over ${callsPerMinute} calls a minute. Slow down.`)
   }
 }
