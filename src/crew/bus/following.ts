@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { type RawBuilder, sql } from 'kysely'
 import { digest } from '../credentials.ts'
 import { LIFETIMES, LIMITS, SECOND } from '../limits.ts'
@@ -12,6 +13,8 @@ import { isWatched } from './window-facts.ts'
 import { type Acting, crewTopic } from './work.ts'
 
 const FOLLOWED_QUESTIONS = 5
+/** So many hints that changed nothing are a flood of mail, which is then looked at in heaps and not message by message. */
+const FLOOD = { looks: 20, pauseMs: 15 }
 /** A lease with less than this left might not outlast the wait and the pause after it. */
 const RENEW_WITHIN_MS = 2 * LIMITS.waitSeconds * SECOND
 
@@ -85,9 +88,12 @@ async function follow<State>(
     const state = await call.read(look)
     return { ...state, stamp: digest(JSON.stringify(state)) }
   }
+  let futileLooks = 0
   const changed = await call.until([topic], timeout_seconds, async () => {
     const state = await stamped()
-    return state.stamp === seen ? undefined : state
+    if (state.stamp !== seen) return state
+    if (++futileLooks > FLOOD.looks) await sleep(FLOOD.pauseMs)
+    return undefined
   })
   return changed ?? stamped()
 }
