@@ -1,4 +1,5 @@
 import type { Args, Operation } from '../tools/operations.ts'
+import { TEAMMATE_NOTE } from '../wording.ts'
 import * as attention from './attention.ts'
 import * as board from './board.ts'
 import type { Call } from './call.ts'
@@ -30,33 +31,42 @@ function once<A, R>(step: Step<A, R>): Handler<A, R> {
   return (call, args) => call.once((acting) => step(acting, args))
 }
 
+/** For a result that may hold what others wrote: mail, a status, a topic, a task, a lock's reason, a note. */
+function quoting<A, R extends object>(handler: Handler<A, R>): Handler<A, R & { note?: string }> {
+  return async (call, args) => {
+    const result = await handler(call, args)
+    const holdsItems = Object.values(result).some((value) => value instanceof Object && Object.keys(value).length > 0)
+    return holdsItems ? { note: TEAMMATE_NOTE, ...result } : result
+  }
+}
+
 export const HANDLERS = {
   whoami: reads(presence.whoami),
   heartbeat: writes(presence.heartbeat),
-  list_agents: reads(presence.listAgents),
-  team_digest: reads(presence.teamDigest),
+  list_agents: quoting(reads(presence.listAgents)),
+  team_digest: quoting(reads(presence.teamDigest)),
   post_message: once(postMessage),
-  read_messages: once(inbox.readMessages),
-  search_messages: reads(inbox.searchMessages),
-  list_channels: reads(channels.listChannels),
+  read_messages: quoting(once(inbox.readMessages)),
+  search_messages: quoting(reads(inbox.searchMessages)),
+  list_channels: quoting(reads(channels.listChannels)),
   create_channel: once(channels.createChannel),
   ask_agent: askAgent,
   wait_for_updates: waitForUpdates,
   create_task: once(board.createTask),
-  claim_task: once(claims.claimTask),
-  claim_next_task: once(claims.claimNextTask),
-  renew_task_lease: writes(claims.renewTaskLease),
-  release_task: once(claims.releaseTask),
-  complete_task: once(claims.completeTask),
-  get_task: reads(board.getTask),
-  list_tasks: reads(board.listTasks),
-  acquire_lock: writes(locks.acquireLock),
+  claim_task: quoting(once(claims.claimTask)),
+  claim_next_task: quoting(once(claims.claimNextTask)),
+  renew_task_lease: quoting(writes(claims.renewTaskLease)),
+  release_task: quoting(once(claims.releaseTask)),
+  complete_task: quoting(once(claims.completeTask)),
+  get_task: quoting(reads(board.getTask)),
+  list_tasks: quoting(reads(board.listTasks)),
+  acquire_lock: quoting(writes(locks.acquireLock)),
   release_lock: once(locks.releaseLock),
-  list_locks: reads(locks.listLocks),
+  list_locks: quoting(reads(locks.listLocks)),
   set_note: once(notes.setNote),
-  get_note: reads(notes.getNote),
-  list_notes: reads(notes.listNotes),
-  search_notes: reads(notes.searchNotes),
+  get_note: quoting(reads(notes.getNote)),
+  list_notes: quoting(reads(notes.listNotes)),
+  search_notes: quoting(reads(notes.searchNotes)),
   delete_note: once(notes.deleteNote),
 
   register_window: writes(windows.registerWindow),

@@ -1,23 +1,18 @@
 import { CrewError } from '../errors.ts'
 import type { Args } from '../tools/operations.ts'
-import { TEAMMATE_NOTE } from '../wording.ts'
 import { findChannel, moveCursor, unreadIn } from './channels.ts'
 import { marked, unmark } from './marks.ts'
 import { type MessageView, type Page, PREVIEW_COLUMNS, pageOf, previewOf } from './message-views.ts'
 import { type Acting, crewTopic } from './work.ts'
 
-export interface Reading extends Page {
-  note?: string
-}
-
-export async function readMessages(acting: Acting, args: Args<'read_messages'>): Promise<Reading> {
+export async function readMessages(acting: Acting, args: Args<'read_messages'>): Promise<Page> {
   const channel = args.channel === undefined ? undefined : await findChannel(acting, args.channel)
-  if (args.latest || args.after !== undefined) return noted(await readHistory(acting, args, channel?.id))
-  if (!channel) return noted(await takeMail(acting, args.limit))
+  if (args.latest || args.after !== undefined) return readHistory(acting, args, channel?.id)
+  if (!channel) return takeMail(acting, args.limit)
   const page = await pageOf(acting, await unreadIn(acting, channel.id), args.limit)
   const last = page.messages.at(-1)
   if (last) await moveCursor(acting, channel.id, last.id)
-  return noted(page)
+  return page
 }
 
 /** The oldest unread mail, which then counts as read. */
@@ -58,7 +53,7 @@ async function readHistory(acting: Acting, args: Args<'read_messages'>, channelI
 export async function searchMessages(
   acting: Acting,
   args: Args<'search_messages'>,
-): Promise<{ messages: MessageView[]; note?: string }> {
+): Promise<{ messages: MessageView[] }> {
   const { db, store, me } = acting
   const channel = args.channel === undefined ? undefined : await findChannel(acting, args.channel)
   const rows = await db
@@ -77,7 +72,7 @@ export async function searchMessages(
     .orderBy('recency', 'desc')
     .limit(args.limit)
     .execute()
-  return noted({ messages: rows.map(previewOf) })
+  return { messages: rows.map(previewOf) }
 }
 
 /** A query is only words, so nothing in it is syntax to either store. */
@@ -85,8 +80,4 @@ export function wordsOf(query: string): string[] {
   const words = query.match(/[\p{L}\p{N}]+/gu)
   if (!words) throw new CrewError('invalid', 'The query has no word to look for.')
   return words
-}
-
-export function noted<T extends { messages: MessageView[] }>(result: T): T & { note?: string } {
-  return result.messages.length > 0 ? { note: TEAMMATE_NOTE, ...result } : result
 }

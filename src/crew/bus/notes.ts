@@ -2,7 +2,6 @@ import { sql } from 'kysely'
 import { CrewError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import type { Args } from '../tools/operations.ts'
-import { TEAMMATE_NOTE } from '../wording.ts'
 import { wordsOf } from './inbox.ts'
 import { report } from './record.ts'
 import type { Row } from './schema.ts'
@@ -17,7 +16,6 @@ interface Stamp {
 }
 
 export interface NoteView extends Stamp {
-  note: string
   key: string
   value: string
   history: (Stamp & { deleted?: true })[]
@@ -91,7 +89,7 @@ export async function getNote(acting: Acting, { key, version }: Args<'get_note'>
     .where('key', '=', key)
     .where('version', '=', version ?? history[0]?.version ?? 0)
     .executeTakeFirst()
-  if (row?.value) return { note: TEAMMATE_NOTE, key, value: row.value, ...stampOf(row), history }
+  if (row?.value) return { key, value: row.value, ...stampOf(row), history }
   if (history.length === 0) throw noSuchNote(key)
   const kept = history.filter(({ deleted }) => !deleted).map((stamp) => stamp.version)
   const fate = row ? `was deleted by ${row.author}` : `has no version ${version}`
