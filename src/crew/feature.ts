@@ -18,13 +18,21 @@ export function createCrew(runtime: Runtime): Feature {
     return machine
   }
 
-  const { always, collisions } = registerHandlers(registry, machineOf)
+  const { always, upheavals, checkEditsIn } = registerHandlers(registry, machineOf)
+  const editChecks = new Map<string | undefined, string>()
 
   /** A handler that is disabled costs windows no trip. */
   function subscribe(): void {
     const turn = (id: string, on: boolean): boolean => (on ? registry.enable(id) : registry.disable(id))
     for (const id of always) turn(id, isEnabled())
-    turn(collisions, isEnabled() && (machine?.mayCollide ?? false))
+    turn(upheavals, (machine?.roster.open().length ?? 0) > 1)
+    const contested = machine?.contestedRoots ?? new Set()
+    for (const [root, id] of editChecks) {
+      if (contested.has(root)) continue
+      editChecks.delete(root)
+      registry.unregister(id)
+    }
+    for (const root of contested) if (!editChecks.has(root)) editChecks.set(root, checkEditsIn(root))
   }
 
   subscribe()

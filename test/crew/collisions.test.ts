@@ -163,3 +163,30 @@ test('editing what another window has just changed warns the model, once', async
   expect(warned.context).toEqual([expect.stringContaining(`${one.address} changed src/app.ts`)])
   expect((await two.edit('src/app.ts')).context).toBeUndefined()
 })
+
+test('windows in different projects cost each other’s edits no trip, until a lock or an edit brings them together', async () => {
+  const s = scratch()
+  const root = join(s.home, 'site')
+  s.git('clone', '-q', '.', root)
+  await s.startDaemon()
+  const [here, there] = [await CrewWindow.open(s), await CrewWindow.open(s, { root })]
+  const makesTrip = async (window) =>
+    (await window.watch()).snapshot.subscriptions.some(
+      ({ event, traits }) => event === 'PreToolUse' && traits?.includes('writes'),
+    )
+  const trips = () => Promise.all([here, there].map(makesTrip))
+  await here.edit('README.md')
+  await there.edit(join(s.home, 'in no project.txt'))
+  expect(await trips()).toEqual([false, false])
+  expect(await objection(there.command(`git -C ${s.project} stash`))).toContain(here.address)
+
+  await here.tool('acquire_lock', { path: 'README.md' })
+  await expect.poll(trips).toEqual([true, true])
+  expect(await objection(write(there, join(s.project, 'README.md')))).toContain('is locked by')
+  await here.tool('release_lock', { path: 'README.md' })
+  await expect.poll(trips).toEqual([false, false])
+
+  await there.edit(join(s.project, 'new.ts'))
+  await expect.poll(trips).toEqual([true, true])
+  expect((await here.edit('new.ts')).context).toEqual([expect.stringContaining(there.address)])
+})

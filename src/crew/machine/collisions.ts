@@ -10,9 +10,10 @@ import { MINUTE, SECOND } from '../limits.ts'
 import { overlap, type Place } from '../overlap.ts'
 import { quoted } from '../wording.ts'
 import { changesOf } from './edits.ts'
-import { placesOf, workTreeOf } from './places.ts'
+import { placesOf } from './places.ts'
 import type { Seat } from './seat.ts'
 import { type Upheaval, upheavalsOf } from './upheaval.ts'
+import { workTreeOf } from './work-tree.ts'
 
 const RECENT_MS = 10 * MINUTE
 const NAMED_FILES = 3
@@ -25,13 +26,20 @@ export interface Scene {
   cwd: string
 }
 
-/** Whether a call would get in the way of another window. */
-export async function findCollision(judgement: Judgement, scene: Scene): Promise<HookResult | undefined> {
+/** Whether a call would change what another window has locked, or has just changed. */
+export async function findTrespass(judgement: Judgement, scene: Scene): Promise<HookResult> {
   const changes = changesOf(judgement)
-  const upheavals = judgement.parts.flatMap((part) => upheavalsOf(part, scene.cwd))
-  let reason = await findLocked(changes, scene)
-  for (const upheaval of upheavals) reason ??= await findUnsaved(upheaval, scene)
+  const reason = await findLocked(changes, scene)
   return reason ? { verdict: 'ask', reason } : { context: await findRecent(changes, scene) }
+}
+
+/** Whether a git command would sweep away another window's unsaved edits. */
+export async function findUpheaval({ parts }: Judgement, scene: Scene): Promise<HookResult | undefined> {
+  for (const upheaval of parts.flatMap((part) => upheavalsOf(part, scene.cwd))) {
+    const reason = await findUnsaved(upheaval, scene)
+    if (reason) return { verdict: 'ask', reason }
+  }
+  return undefined
 }
 
 async function findLocked(changes: string[], { me, locks, cwd }: Scene): Promise<string | undefined> {

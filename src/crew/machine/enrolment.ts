@@ -7,8 +7,9 @@ import type { Client } from '../link.ts'
 import { PATH_CHARACTERS } from '../tools/fields.ts'
 import type { Args } from '../tools/operations.ts'
 import { toName } from './names.ts'
-import { projectOf, workTreeOf } from './places.ts'
+import { projectOf } from './places.ts'
 import type { Seat } from './seat.ts'
+import { workTreeOf } from './work-tree.ts'
 
 const SUFFIX_CHARACTERS = 4
 

@@ -21,17 +21,24 @@ export function occupantOf({
   return { conversation: id, host, root, pid, owner: 'host' }
 }
 
+type Finder = keyof typeof import('./collisions.ts')
+
 type Handler<E extends EventName> = (
   machine: Machine,
   seat: Seat,
   context: HookContext<E>,
 ) => HookResult | undefined | Promise<HookResult | undefined>
 
-/** Registers the crew's part in a conversation. The collision check is returned apart, since it costs edits a trip. */
-export function registerHandlers(
-  registry: HookRegistry,
-  machineOf: () => Machine,
-): { always: string[]; collisions: string } {
+export interface Handlers {
+  always: string[]
+  /** Checks git's sweeping commands. */
+  upheavals: string
+  /** Registers the check of edits in one project, or in all. It costs each of them a trip. */
+  checkEditsIn(root?: string): string
+}
+
+/** Registers the crew's part in a conversation. */
+export function registerHandlers(registry: HookRegistry, machineOf: () => Machine): Handlers {
   function on<E extends EventName>(
     event: E,
     handler: Handler<E>,
@@ -66,11 +73,13 @@ export function registerHandlers(
       { name: CREW, builtin: 'advises' },
     ),
   ]
-  const collisions = on('PreToolUse', checkCollisions, HookPriority.High, {
-    traits: ['writes', 'worktree'],
-    builtin: 'guards',
-  })
-  return { always, collisions }
+  const check = (finder: Finder, options: HookOptions): string =>
+    on('PreToolUse', checkingWith(finder), HookPriority.High, { ...options, builtin: 'guards' })
+  return {
+    always,
+    upheavals: check('findUpheaval', { traits: ['worktree'] }),
+    checkEditsIn: (root) => check('findTrespass', { traits: ['writes'], root }),
+  }
 }
 
 async function greet(
@@ -103,8 +112,12 @@ function holdForQuestion(machine: Machine, seat: Seat, { verdict }: HookContext<
   return reason === undefined ? undefined : { verdict: 'ask', reason }
 }
 
-function noteEdits(_: Machine, seat: Seat, { judgement }: Pick<HookContext<'PostToolUse'>, 'judgement'>): undefined {
-  if (judgement) seat.edits.add(changesOf(judgement))
+function noteEdits(
+  machine: Machine,
+  seat: Seat,
+  { judgement }: Pick<HookContext<'PostToolUse'>, 'judgement'>,
+): undefined {
+  if (judgement) machine.noteEdits(seat, changesOf(judgement))
   return undefined
 }
 
@@ -113,15 +126,13 @@ function noteFailedEdits(machine: Machine, seat: Seat, context: HookContext<'Pos
   return context.tool.name === 'Bash' ? noteEdits(machine, seat, context) : undefined
 }
 
-async function checkCollisions(
-  machine: Machine,
-  me: Seat,
-  { judgement, cwd }: HookContext<'PreToolUse'>,
-): Promise<HookResult | undefined> {
-  if (!judgement) return undefined
-  machine.roster.closeTheGone()
-  const { findCollision } = await import('./collisions.ts')
-  const locks = await machine.locks()
-  const others = machine.roster.open().filter((seat) => seat !== me)
-  return findCollision(judgement, { me, others, locks, cwd: cwd ?? me.binding.root })
+function checkingWith(finder: Finder): Handler<'PreToolUse'> {
+  return async (machine, me, { judgement, cwd }) => {
+    if (!judgement) return undefined
+    machine.roster.closeTheGone()
+    const collisions = await import('./collisions.ts')
+    const locks = await machine.locks()
+    const others = machine.roster.open().filter((seat) => seat !== me)
+    return collisions[finder](judgement, { me, others, locks, cwd: cwd ?? me.binding.root })
+  }
 }

@@ -26,7 +26,7 @@ export class Machine {
   #starting?: Promise<Crew>
   #moving: Promise<unknown> = Promise.resolve()
 
-  /** `onChange` is told when windows or locks have come or gone. */
+  /** `onChange` is told when windows or locks have come or gone, or a window has entered new ground. */
   constructor(runtime: Runtime, onChange: () => void) {
     this.#runtime = runtime
     this.#onChange = onChange
@@ -43,12 +43,19 @@ export class Machine {
     return this.membership !== undefined || seats[0]?.binding.address !== undefined || this.#isPending
   }
 
-  /** Whether a change by one window could get in another's way. */
-  get mayCollide(): boolean {
-    const [first, second] = this.roster.open()
-    if (second) return true
-    if (!this.crew) return this.#isPending
-    return this.crew.locks.some(({ holder }) => holder !== first?.binding.address)
+  /** The projects in which an edit could meet another window's lock or work. `undefined` stands for all of them. */
+  get contestedRoots(): Set<string | undefined> {
+    const seats = this.roster.open()
+    const isRivals = ({ holder }: LockView): boolean => seats.length > 1 || holder !== seats[0]?.binding.address
+    // A lock is a promise, so it is kept even to a window that reaches in from another project.
+    if (this.crew?.locks.some(isRivals) ?? this.#isPending) return new Set([undefined])
+    const neighbours = seats.filter((seat) => seats.some((other) => other !== seat && other.ground.meets(seat.ground)))
+    return new Set(neighbours.map(({ binding }) => binding.root))
+  }
+
+  noteEdits(seat: Seat, paths: readonly string[]): void {
+    seat.edits.add(paths)
+    if (seat.ground.addEdits(paths)) this.#onChange()
   }
 
   /** The locks as they are known now. A team's server is not waited for. */

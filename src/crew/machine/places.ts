@@ -5,15 +5,10 @@ import { remember } from '../../core/bounded.ts'
 import { nodeFacts } from '../../system/facts.ts'
 import { realFolder } from '../../system/files.ts'
 import type { Place } from '../overlap.ts'
+import { workTreeOf } from './work-tree.ts'
 
 const MAX_PROJECTS = 256
 const projects = new Map<string, Promise<string>>()
-
-/** The top of the git work tree that holds a real path. */
-export function workTreeOf(path: string): string | undefined {
-  if (existsSync(join(path, '.git'))) return path
-  return path === dirname(path) ? undefined : workTreeOf(dirname(path))
-}
 
 /** One name for a repository however it was cloned: no scheme, no user or password, no port, no `.git`. */
 export function projectName(remote: string): string {

@@ -4,6 +4,7 @@ import { isAlive } from '../../system/processes.ts'
 import { newSecret } from '../credentials.ts'
 import { type Binding, bindingPath, keyOf, readBinding, writeBinding } from './binding.ts'
 import { Edits } from './edits.ts'
+import { Ground } from './ground.ts'
 
 /** Who has a conversation open: its host, heard through hooks, or an MCP proxy. */
 export type Occupant = Pick<Binding, 'conversation' | 'host' | 'root' | 'pid' | 'owner'>
@@ -15,6 +16,7 @@ export type Home = Pick<Binding, 'endpoint' | 'crew'>
 export class Seat {
   readonly key: string
   readonly edits: Edits
+  readonly ground = new Ground()
   readonly openedAt = Date.now()
   /** Proxies that a later one has replaced. */
   readonly superseded = new Set<number | undefined>()
@@ -31,6 +33,8 @@ export class Seat {
     this.#locations = locations
     this.key = keyOf(occupant.conversation)
     this.edits = new Edits(locations, this.key)
+    this.ground.addProject(occupant.root)
+    this.ground.addEdits(this.edits.times.keys())
     const stored = readBinding(locations, this.key)
     const isOurs = typeof stored !== 'string' && stored.crew === home.crew
     this.binding = isOurs ? stored : freshBinding(home, occupant)
@@ -57,6 +61,7 @@ export class Seat {
     if (!changesHands && binding.root === root && binding.owner === owner) return false
     if (binding.owner === 'proxy' && owner === 'proxy' && binding.pid !== pid) this.superseded.add(binding.pid)
     this.mustResume ||= changesHands && binding.address !== undefined
+    this.ground.addProject(root)
     this.save({ host, root, pid, owner, closed: false, bound_at: Date.now() })
     return true
   }
