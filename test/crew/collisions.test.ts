@@ -38,6 +38,12 @@ test('a change to a locked path asks, naming the holder, however the path is rea
   expect((await write(two, join(s.project, 'src/app.ts'))).verdict).not.toBe('ask')
 })
 
+test('a lock holds though its taker made up a project', async () => {
+  const { s, one, two } = await pair()
+  await one.tool('acquire_lock', { path: 'src/app.ts', project: 'my-app' })
+  expect(await objection(write(two, join(s.project, 'src/app.ts')))).toContain('is locked by')
+})
+
 test('a lock’s name counts as a path only when it looks like one', async () => {
   const { s, one, two } = await pair()
   for (const name of ['src', 'README.md']) await one.tool('acquire_lock', { name })

@@ -47,13 +47,13 @@ function realPath(path: string): string {
   return existsSync(path) ? realFolder(path) : join(realPath(dirname(path)), basename(path))
 }
 
-/** Respells a lock's path as all machines do, which only this one can. Other arguments are left as they are. */
+/** Respells a lock's path as all machines do, which only this one can. A project that the caller guessed is replaced. */
 export async function withPlace(
   tool: string,
   args: Record<string, unknown>,
   folder: string,
 ): Promise<Record<string, unknown>> {
-  if ((tool !== 'acquire_lock' && tool !== 'release_lock') || args.project) return args
+  if (tool !== 'acquire_lock' && tool !== 'release_lock') return args
   const { name, ...rest } = args
   const isPathAsName = !args.path && typeof name === 'string' && isAbsolute(name)
   const path = isPathAsName ? name : args.path
