@@ -50,12 +50,12 @@ export type Args<O extends Operation> = z.output<Schemas[O]>
 const { localeError } = english()
 
 /** Checks a value where it enters, and names the first thing wrong with it. */
-export function checked<S extends z.ZodMiniType>(subject: string, schema: S, value: unknown): z.output<S> {
+export function checked<S extends z.ZodMiniType>(subject: string, schema: S, value: unknown, advice = ''): z.output<S> {
   const parsed = schema.safeParse(value, { error: localeError })
   if (parsed.success) return parsed.data
   const [issue] = parsed.error.issues
   const place = [subject, issue?.path.join('.')].filter(Boolean).join(': ')
-  throw new CrewError('invalid', `${place}: ${oneLine(issue?.message ?? '', QUOTED_CHARACTERS)}`)
+  throw new CrewError('invalid', `${place}: ${oneLine(issue?.message ?? '', QUOTED_CHARACTERS)}${advice}`)
 }
 
 export function noSuchTool(name: string): CrewError {
@@ -65,7 +65,9 @@ export function noSuchTool(name: string): CrewError {
 export function parseArguments(operation: string, args: unknown): Record<string, unknown> {
   if (!isTool(operation) && !Object.hasOwn(PROTOCOL, operation)) throw noSuchTool(operation)
   const schema = isTool(operation) ? TOOLS[operation].input : PROTOCOL[operation as keyof typeof PROTOCOL]
-  return checked(operation, schema, withoutNulls(args ?? {}))
+  // A model that calls a deferred tool has seen only its name.
+  const advice = `. It takes: ${Object.keys(schema.shape).join(', ') || 'nothing'}.`
+  return checked(operation, schema, withoutNulls(args ?? {}), advice)
 }
 
 /** Some models write `null` for an argument that they mean to leave out. */
