@@ -36,6 +36,6 @@ export const LIFETIMES = {
   watcherLease: 3 * MINUTE,
   /** How long a request may be sent again and still count once. */
   receipt: HOUR,
-  /** Of messages, finished tasks, and windows that are gone. */
+  /** Of messages, finished tasks, deleted notes, and windows that are gone. */
   history: 30 * DAY,
 } as const

@@ -216,6 +216,18 @@ onBothStores((newTeam) => {
     await expect(other.one('get_note', { key: 'k' })).rejects.toMatchObject({ code: 'not_found' })
   })
 
+  test('a deleted note’s versions are dropped in time, and a live note’s are not', async () => {
+    const team = await newTeam()
+    const ann = team.agent('ann')
+    for (const key of ['gone', 'kept']) await ann('set_note', { key, value: 'First' })
+    await ann('delete_note', { key: 'gone' })
+    expect(await ann('get_note', { key: 'gone', version: 1 })).toMatchObject({ value: 'First' })
+    team.advance(LIFETIMES.history + 1000)
+    await team.bus.sweep()
+    await expect(ann('get_note', { key: 'gone', version: 1 })).rejects.toThrow('There is no note')
+    expect(await ann('get_note', { key: 'kept' })).toMatchObject({ value: 'First' })
+  })
+
   test('old windows, messages and finished tasks are dropped', async () => {
     const { team, one, bob } = await trio()
     await bob('post_message', { to: 'ann', body: 'old' })

@@ -22,7 +22,7 @@ export function expire(transact: Transact): Promise<void> {
 }
 
 export function prune(transact: Transact): Promise<void> {
-  return finish(transact, [pruneReceipts, pruneWindows, pruneMessages, pruneTasks])
+  return finish(transact, [pruneReceipts, pruneWindows, pruneMessages, pruneTasks, pruneDeletedNote])
 }
 
 /** A silent window loses what it holds, but is not closed: its laptop may only be asleep. */
@@ -120,6 +120,25 @@ async function pruneTasks({ db, now }: Work): Promise<boolean> {
   await db
     .deleteFrom('dependencies')
     .where((row) => row('task', 'in', serials).or('needs', 'in', serials))
+    .execute()
+  return true
+}
+
+/** Only live notes count towards the limit, so the versions of deleted ones would pile up for ever. */
+async function pruneDeletedNote({ db, now }: Work): Promise<boolean> {
+  const deletion = await db
+    .selectFrom('note_versions')
+    .select(['team_id', 'key', 'version'])
+    .where('value', 'is', null)
+    .where('at', '<', now - LIFETIMES.history)
+    .limit(1)
+    .executeTakeFirst()
+  if (!deletion) return false
+  await db
+    .deleteFrom('note_versions')
+    .where('team_id', '=', deletion.team_id)
+    .where('key', '=', deletion.key)
+    .where('version', '<=', deletion.version)
     .execute()
   return true
 }
