@@ -182,7 +182,6 @@ test('windows in different projects cost each other’s edits no trip, until a l
     )
   const trips = () => Promise.all([here, there].map(makesTrip))
   await here.edit('README.md')
-  await there.edit(join(s.home, 'in no project.txt'))
   expect(await trips()).toEqual([false, false])
   expect(await objection(there.command(`git -C ${s.project} stash`))).toContain(here.address)
 

@@ -222,7 +222,7 @@ onBothStores((newTeam) => {
     for (const key of ['gone', 'kept']) await ann('set_note', { key, value: 'First' })
     await ann('delete_note', { key: 'gone' })
     expect(await ann('get_note', { key: 'gone', version: 1 })).toMatchObject({ value: 'First' })
-    team.advance(LIFETIMES.history + 1000)
+    team.advance(31 * DAY)
     await team.bus.sweep()
     await expect(ann('get_note', { key: 'gone', version: 1 })).rejects.toThrow('There is no note')
     expect(await ann('get_note', { key: 'kept' })).toMatchObject({ value: 'First' })
