@@ -139,3 +139,13 @@ test("what a hook prints goes to the daemon's log, masked", async () => {
   await expect.poll(log).toContain('printed: Key')
   expect(log()).not.toContain(token)
 })
+
+test('a question for Jev that JSON can’t carry fails its hook, and never reaches the daemon', async () => {
+  const body = `gaffer.on('PreCommand', async () => {
+    const state = { self: {} }
+    state.self = state
+    await gaffer.jev.ask({ state, questions: { q: { type: 'noul', instructions: 'Is it?' } } })
+  })`
+  const { window } = await withHooks({ 'a.ts': hook(body) })
+  expect(await window.command(ALLOWED)).toMatchObject({ verdict: 'pass', line: expect.stringContaining('circular') })
+})

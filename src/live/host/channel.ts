@@ -4,7 +4,12 @@ const post = process.send?.bind(process)
 // Some libraries report to a parent wherever they find one.
 process.send = undefined
 
-/** Throws for what JSON can't carry. With the daemon gone there is nobody to tell, and this process is ending. */
+/** What a hook hands to the daemon. It throws here, where the hook can be named, for what JSON can't carry. */
+export function sendable<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value))
+}
+
+/** With the daemon gone there is nobody to tell, and this process is ending. */
 export function send(message: FromHost): void {
   post?.(message, undefined, undefined, () => {})
 }

@@ -8,7 +8,7 @@ import { type HookHandler, HookPriority } from '../../hooks/events.ts'
 import type { Gaffer } from '../api.ts'
 import type { Questions } from '../protocol.ts'
 import { currentActivity } from './activity.ts'
-import { send } from './channel.ts'
+import { send, sendable } from './channel.ts'
 import type { Hook } from './hook.ts'
 
 const MAX_HANDLERS = 100
@@ -85,7 +85,7 @@ export function gafferFor(hook: Hook, root: string): Gaffer {
         if (!hook.maySpeak()) return { ok: false, why: 'this hook asks too often, or is cut off' }
         const checked = { ...check('gaffer.jev.ask', inquiry, given), conversation: currentActivity()?.conversation }
         const question = questionsAsked++
-        send({ kind: 'ask', file, question, inquiry: checked })
+        send({ kind: 'ask', file, question, inquiry: sendable(checked) })
         return new Promise((resolve) => unanswered.set(question, resolve as (ruling: Ruling<Questions>) => void))
       },
     },

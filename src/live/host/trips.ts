@@ -3,7 +3,7 @@ import type { HookContext } from '../../hooks/events.ts'
 import { endsBatch, toResult, verdictOf } from '../../hooks/result.ts'
 import { type HandlerRef, MAX_BLOCK_MS, type Outcome, type TripMessage } from '../protocol.ts'
 import { perform, TimedOut } from './activity.ts'
-import { send } from './channel.ts'
+import { send, sendable } from './channel.ts'
 import type { Hook } from './hook.ts'
 
 /** Each one keeps the agent waiting, so a handler that always hangs is not tried for ever. */
@@ -38,7 +38,8 @@ async function call(hook: Hook, ref: HandlerRef, context: HookContext, isAwaited
     handler.timeouts = 0
     // The handler may have caught the exception that cut it off.
     if (hook.failure !== undefined) return { error: hook.failure }
-    return isAwaited ? { result: sendable(toResult(returned)) } : {}
+    const result = isAwaited ? toResult(returned) : undefined
+    return { result: result?.input ? sendable(result) : result }
   } catch (error) {
     if (error instanceof TimedOut) {
       deadline.abort(error)
@@ -46,11 +47,6 @@ async function call(hook: Hook, ref: HandlerRef, context: HookContext, isAwaited
     }
     return { error: hook.failure ?? hook.describe(error) }
   }
-}
-
-/** Throws here, where the hook can be named, for arguments that JSON can't carry. */
-function sendable(result: Outcome['result']): Outcome['result'] {
-  return result?.input ? JSON.parse(JSON.stringify(result)) : result
 }
 
 /** So that no handler sees another's scribbles. Unlike `structuredClone`, it does not copy a large file's text. */
