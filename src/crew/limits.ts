@@ -1,8 +1,6 @@
+import { DAY, HOUR, MINUTE, SECOND } from '../core/units.ts'
+
 const KIB = 1024
-export const SECOND = 1000
-export const MINUTE = 60 * SECOND
-export const HOUR = 60 * MINUTE
-export const DAY = 24 * HOUR
 
 /** Every bound of the bus. docs/crew.md states them. */
 export const LIMITS = {

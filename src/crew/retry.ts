@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { SECOND } from '../core/units.ts'
 import { hasCode } from './errors.ts'
-import { SECOND } from './limits.ts'
 import type { Request } from './link.ts'
 import { parseArguments } from './tools/operations.ts'
 

@@ -1,5 +1,6 @@
 import type { Conversation } from '../core/events.ts'
 import { messageOf } from '../core/text.ts'
+import { HOUR } from '../core/units.ts'
 import type { Conversations, LiveConversation } from '../runtime/feature.ts'
 import type { Notice } from '../runtime/wire.ts'
 import { isAlive } from '../system/processes.ts'
@@ -7,7 +8,7 @@ import { Window } from './window.ts'
 
 type Watcher = (conversation: LiveConversation) => void
 
-const FORGET_AFTER_MS = 60 * 60 * 1000
+const FORGET_AFTER_MS = HOUR
 const MAX_WINDOWS = 1000
 
 /** The conversations that are going on. */

@@ -1,12 +1,11 @@
+import { MINUTE } from '../core/units.ts'
 import { type Activity, type Figures, RANGES, type Range } from './api.ts'
 import type { Indexed } from './decision-index.ts'
-
-const MS_PER_MINUTE = 60_000
 
 /** Figures for each step of a range that ends now. Steps begin at round times of the local clock. */
 export function activityOf(entries: readonly Indexed[], range: Range, now: number): Activity {
   const { steps, stepMs } = RANGES[range]
-  const intoStep = (now - new Date(now).getTimezoneOffset() * MS_PER_MINUTE) % stepMs
+  const intoStep = (now - new Date(now).getTimezoneOffset() * MINUTE) % stepMs
   const start = now - intoStep - (steps - 1) * stepMs
   const within = entries.filter(({ at }) => at >= start && at < start + steps * stepMs)
 

@@ -1,9 +1,7 @@
+import { HOUR, MINUTE } from '../core/units.ts'
 import type { Verdict } from '../core/verdict.ts'
 import type { DaemonStatus } from '../daemon/status.ts'
 import type { Explanation, JournalEntry } from '../store/journal-schema.ts'
-
-const MINUTE = 60_000
-const HOUR = 60 * MINUTE
 
 /** The stretches of time that the charts can show. */
 export const RANGES = {

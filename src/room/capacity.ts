@@ -1,7 +1,7 @@
 import type { RoomConfig } from '../config/sections/room.ts'
+import { GB, SECOND } from '../core/units.ts'
 import type { Machine } from '../system/machine.ts'
 import type { Job } from './job.ts'
-import { GB, SECOND } from './units.ts'
 
 /** What is left for jobs that have not been let in. */
 export interface Capacity {

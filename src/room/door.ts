@@ -1,4 +1,4 @@
-import { SECOND } from './units.ts'
+import { SECOND } from '../core/units.ts'
 
 /** A request is kept no longer, so that the adapter sees an interrupt and shows the new place. */
 export const KEEP_REQUEST_MS = 1.5 * SECOND

@@ -1,5 +1,5 @@
+import { MB, MINUTE, SECOND } from '../core/units.ts'
 import type { Estimate, Run } from './profiles.ts'
-import { MB, MINUTE, SECOND } from './units.ts'
 import type { Workload } from './workload.ts'
 
 /** A heavy tool call, as it comes to the door. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { scratch } from '../../test/support/fixtures.ts'
+import { GB, MB } from '../core/units.ts'
 import { Profiles } from './profiles.ts'
-import { GB, MB } from './units.ts'
 
 const suite = { key: 'suite', family: 'pytest', tasks: ['test'] }
 const oneFile = { ...suite, key: 'one file' }

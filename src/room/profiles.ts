@@ -2,10 +2,10 @@ import { totalmem } from 'node:os'
 import { join } from 'node:path'
 import { remember } from '../core/bounded.ts'
 import { messageOf } from '../core/text.ts'
+import { GB, MB } from '../core/units.ts'
 import type { TaskKind } from '../shell/effects.ts'
 import type { Database } from '../store/database.ts'
 import { LazyDatabase } from '../store/lazy-database.ts'
-import { GB, MB } from './units.ts'
 import type { Workload } from './workload.ts'
 
 export interface Run {

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { room as section } from '../config/sections/room.ts'
+import { GB, MB, MINUTE, SECOND } from '../core/units.ts'
 import { WaitingRoom } from './room.ts'
-import { GB, MB, MINUTE, SECOND } from './units.ts'
 
 beforeEach(() => void vi.useFakeTimers())
 afterEach(() => void vi.useRealTimers())

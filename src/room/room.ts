@@ -1,4 +1,5 @@
 import type { RoomConfig } from '../config/sections/room.ts'
+import { SECOND } from '../core/units.ts'
 import type { HookResult } from '../hooks/events.ts'
 import type { Machine } from '../system/machine.ts'
 import { type Capacity, capacityOf, isLight } from './capacity.ts'
@@ -7,7 +8,6 @@ import { type Arrival, Job, type Outcome } from './job.ts'
 import type { Profiles } from './profiles.ts'
 import { nextToStart } from './schedule.ts'
 import type { Senses } from './senses.ts'
-import { SECOND } from './units.ts'
 import { holdReason, refusalReason } from './wording.ts'
 
 export interface RoomParts {

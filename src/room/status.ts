@@ -1,8 +1,8 @@
+import { formatBytes, SECOND } from '../core/units.ts'
 import type { FeatureStatus } from '../runtime/feature.ts'
 import { freeBytes, pressureOf, sum } from './capacity.ts'
 import type { Job } from './job.ts'
 import type { View } from './room.ts'
-import { formatBytes, SECOND } from './units.ts'
 import { labelOf, type Obstacle, obstacleOf } from './wording.ts'
 
 export interface JobStatus {

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { expect, onTestFinished, test } from 'vitest'
+import { MB } from '../core/units.ts'
 import { Job } from './job.ts'
 import { Trees } from './trees.ts'
-import { MB } from './units.ts'
 
 const HOG = (megabytes) =>
   `globalThis.kept = Buffer.alloc(${megabytes} * 2 ** 20, 1); console.log(); require('fs').read(3, process.exit)`

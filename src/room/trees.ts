@@ -1,7 +1,7 @@
+import { SECOND } from '../core/units.ts'
 import { commandLineOf, listProcesses, type ProcessInfo } from '../system/process-table.ts'
 import { isAlive } from '../system/processes.ts'
 import type { Job } from './job.ts'
-import { SECOND } from './units.ts'
 
 export interface Tree {
   bytes: number

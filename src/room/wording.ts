@@ -1,10 +1,10 @@
 import { basename } from 'node:path'
 import { oneLine, plural } from '../core/text.ts'
+import { formatBytes, formatDuration } from '../core/units.ts'
 import { maskSecrets } from '../secrets/mask.ts'
 import { freeBytes } from './capacity.ts'
 import type { Job } from './job.ts'
 import type { View } from './room.ts'
-import { formatBytes, formatDuration } from './units.ts'
 
 export type Obstacle = 'memory' | 'jobs' | 'cpu' | 'turn'
 

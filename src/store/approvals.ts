@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { DAY } from '../core/units.ts'
 import type { Migrations } from './database.ts'
 import { LazyDatabase } from './lazy-database.ts'
 
@@ -12,7 +13,7 @@ export interface Refusal {
   conversation: string
 }
 
-export const REFUSAL_LIFE_MS = 24 * 60 * 60 * 1000
+export const REFUSAL_LIFE_MS = DAY
 
 const MIGRATIONS: Migrations = [
   `CREATE TABLE refusals (

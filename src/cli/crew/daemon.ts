@@ -1,6 +1,6 @@
 import type { Locations } from '../../core/locations.ts'
+import { SECOND } from '../../core/units.ts'
 import { CrewError, type Outcome, unwrap } from '../../crew/errors.ts'
-import { SECOND } from '../../crew/limits.ts'
 import type { Request } from '../../crew/link.ts'
 import { persistently, waitOf } from '../../crew/retry.ts'
 import { askDaemon } from '../../daemon/client.ts'

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers'
 import type { Locations } from '../../core/locations.ts'
+import { SECOND } from '../../core/units.ts'
 import { type Outcome, unwrap } from '../../crew/errors.ts'
-import { SECOND } from '../../crew/limits.ts'
 import { clientOf } from '../../crew/link.ts'
 import { teamLink } from '../../crew/team/link.ts'
 import { endpointOf, type Membership, writeMembership } from '../../crew/team/membership.ts'

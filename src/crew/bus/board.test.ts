@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { onBothStores } from '../../../test/support/crew.ts'
-import { LIMITS, MINUTE } from '../limits.ts'
+import { MINUTE } from '../../core/units.ts'
+import { LIMITS } from '../limits.ts'
 
 const conflict = { code: 'conflict' }
 const mail = async (window) => (await window('read_messages', {})).messages.map(({ body }) => body)

@@ -1,5 +1,5 @@
+import { HOUR } from '../../core/units.ts'
 import { digest } from '../credentials.ts'
-import { HOUR } from '../limits.ts'
 import type { Identity, Link } from '../link.ts'
 import { isTool } from '../tools/catalog.ts'
 import { type Operation, parseArguments } from '../tools/operations.ts'

@@ -1,6 +1,6 @@
+import { SECOND } from '../../core/units.ts'
 import { digest } from '../credentials.ts'
 import { CrewError } from '../errors.ts'
-import { SECOND } from '../limits.ts'
 import type { Identity } from '../link.ts'
 import type { Window } from './schema.ts'
 import type { Store } from './store.ts'

@@ -1,6 +1,6 @@
 import type { Updateable } from 'kysely'
+import { SECOND } from '../../core/units.ts'
 import { CrewError } from '../errors.ts'
-import { SECOND } from '../limits.ts'
 import type { Args } from '../tools/operations.ts'
 import { report, tell } from './record.ts'
 import type { Row, Tables, Window } from './schema.ts'

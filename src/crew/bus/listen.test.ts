@@ -3,7 +3,7 @@ import { connect, createServer } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
 import { noPostgres, startPostgres } from '../../../test/support/postgres.ts'
 import { createTeam } from '../../../test/support/team.ts'
-import { HOUR } from '../limits.ts'
+import { HOUR } from '../../core/units.ts'
 import { Bus } from './bus.ts'
 import { openPostgres } from './postgres.ts'
 

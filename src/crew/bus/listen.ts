@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import pg from 'pg'
 import { messageOf } from '../../core/text.ts'
-import { SECOND } from '../limits.ts'
+import { SECOND } from '../../core/units.ts'
 import type { Hints } from './hints.ts'
 import type { PostgresOptions } from './postgres.ts'
 

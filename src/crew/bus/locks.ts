@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
+import { SECOND } from '../../core/units.ts'
 import { CrewError } from '../errors.ts'
-import { LIMITS, SECOND } from '../limits.ts'
+import { LIMITS } from '../limits.ts'
 import { overlap } from '../overlap.ts'
 import type { Args } from '../tools/operations.ts'
 import { report, tell } from './record.ts'

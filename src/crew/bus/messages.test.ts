@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { onBothStores } from '../../../test/support/crew.ts'
-import { DAY, LIMITS } from '../limits.ts'
+import { DAY } from '../../core/units.ts'
+import { LIMITS } from '../limits.ts'
 import { record } from './record.ts'
 
 const bodies = (page) => page.messages.map(({ body }) => body)

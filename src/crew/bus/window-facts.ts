@@ -1,4 +1,5 @@
-import { HOUR, LIFETIMES, LIMITS, MINUTE } from '../limits.ts'
+import { HOUR, MINUTE } from '../../core/units.ts'
+import { LIFETIMES, LIMITS } from '../limits.ts'
 import type { Window } from './schema.ts'
 
 /** A wake that has started no turn by now never will. */

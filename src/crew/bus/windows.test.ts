@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { onBothStores } from '../../../test/support/crew.ts'
+import { HOUR, MINUTE } from '../../core/units.ts'
 import { newSecret } from '../credentials.ts'
-import { HOUR, LIMITS, MINUTE } from '../limits.ts'
+import { LIMITS } from '../limits.ts'
 import { listTokens, revokeToken } from './admin.ts'
 
 const unauthorized = { code: 'unauthorized' }

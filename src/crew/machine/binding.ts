@@ -2,10 +2,10 @@ import { uptime } from 'node:os'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import type { Locations } from '../../core/locations.ts'
+import { SECOND } from '../../core/units.ts'
 import { readText, writeAtomically } from '../../system/files.ts'
 import { isAlive } from '../../system/processes.ts'
 import { digest } from '../credentials.ts'
-import { SECOND } from '../limits.ts'
 
 const schema = z.object({
   version: z.literal(1),

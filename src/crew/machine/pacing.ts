@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { SECOND } from '../limits.ts'
+import { SECOND } from '../../core/units.ts'
 
 const FIRST_PAUSE_MS = 100
 const LAST_PAUSE_MS = 15 * SECOND

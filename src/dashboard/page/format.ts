@@ -1,9 +1,6 @@
 import { printable } from '../../core/text.ts'
+import { DAY, HOUR, MINUTE, SECOND } from '../../core/units.ts'
 
-const SECOND = 1000
-const MINUTE = 60 * SECOND
-const HOUR = 60 * MINUTE
-export const DAY = 24 * HOUR
 export const GIGABYTE = 2 ** 30
 const MEGABYTE = 2 ** 20
 

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import type { WorkersConfig } from '../../config/sections/workers.ts'
 import { snapshotPath } from '../../core/locations.ts'
+import { HOUR } from '../../core/units.ts'
 import { groupBy, type Job } from '../jobs/job.ts'
 import { outputFolder, savedProjects } from '../saved.ts'
 import { bytesOf, type StoredFile } from './usage.ts'
 
-const HOUR_MS = 60 * 60 * 1000
 /** What `writeAtomically` leaves behind when its process is killed. */
 const DRAFT = /\.\d+-\w+\.tmp$/
 const LOG = /\.log(?:\.\d+)?$/
@@ -23,7 +23,7 @@ export interface Removal {
 export function planRemovals({ root, locations }: Job, files: StoredFile[], limits: WorkersConfig['cache']): Removal[] {
   const { max_age_days, max_mb } = limits
   const isOlder = (ms: number) => (file: StoredFile) => Date.now() - file.changedAt > ms
-  const isOld = isOlder(max_age_days * 24 * HOUR_MS)
+  const isOld = isOlder(max_age_days * 24 * HOUR)
   const aged = `unused for over ${max_age_days} days`
   const removals: Removal[] = []
   const left = new Set(files)
@@ -45,7 +45,7 @@ export function planRemovals({ root, locations }: Job, files: StoredFile[], limi
   for (const file of files) {
     const { path } = file
     const expires = dirname(path) === snapshots ? !inUse.has(path) : LOG.test(path) && basename(path) !== LIVE_LOG
-    if (DRAFT.test(path) && isOlder(HOUR_MS)(file)) remove(path, [file], 'left by an interrupted write')
+    if (DRAFT.test(path) && isOlder(HOUR)(file)) remove(path, [file], 'left by an interrupted write')
     else if (expires && isOld(file)) remove(path, [file], aged)
   }
 

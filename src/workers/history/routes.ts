@@ -1,4 +1,5 @@
 import { oneLine } from '../../core/text.ts'
+import { DAY } from '../../core/units.ts'
 import { type Route, Routes } from '../../store/routes.ts'
 import { realFolder } from '../../system/files.ts'
 import type { Job } from '../jobs/job.ts'
@@ -6,7 +7,7 @@ import { type FailedRoute, keywordsOf } from '../lessons.ts'
 
 const MAX_ROUTES = 10_000
 /** A tier that is avoided can't prove itself, so its failure lapses. */
-const REMEMBERED_MS = 30 * 24 * 60 * 60 * 1000
+const REMEMBERED_MS = 30 * DAY
 const PROMPT_WIDTH = 100
 
 /** The project's recent routed turns, newest first. */

@@ -1,6 +1,7 @@
 import type { TargetedPointerEvent, VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { clock, DAY, day, NOTHING, period } from '../format.ts'
+import { DAY, MINUTE } from '../../../core/units.ts'
+import { clock, day, NOTHING, period } from '../format.ts'
 import { Card } from '../parts.tsx'
 import { Marks, type Series } from './marks.tsx'
 import type { Scale } from './scales.ts'
@@ -18,7 +19,6 @@ interface ChartProps {
   onPick?(from: number, to: number): void
 }
 
-const MINUTE = 60_000
 const LABEL_EVERY_MINUTES = [1, 15, 6 * 60, 2 * 24 * 60, 7 * 24 * 60]
 const MAX_LABELS = 6
 
