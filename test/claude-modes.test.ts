@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openClaude, PLUGIN, runClaude } from './support/claude.ts'
 import { scratch } from './support/fixtures.ts'
+import { startJevServer } from './support/jev-server.ts'
 import { bash, say, tool } from './support/model.ts'
 import { ROOT } from './support/scratch.ts'
 
@@ -97,4 +98,18 @@ test('when the mod fails, the user is told once, and it judges again as soon as 
   await window.turn('Commit.')
   expect(commits(home)).toBe(2)
   expect(window.logs.filter((line) => line.includes('unjudged'))).toEqual([expect.stringContaining('Not now')])
+})
+
+test("a conversation's spend outlives the daemon", async () => {
+  const home = scratch()
+  const jev = await startJevServer()
+  home.defer(() => jev.close())
+  jev.logIn(home.locations)
+  const window = await openClaude(home, { script: [bash('frobnicate'), say('One.'), bash('frobnicate')] })
+  const spend = async () => (await home.json('status')).windows[0].session_usd
+  await window.turn('Once.')
+  const first = await spend()
+  await home.json('daemon', 'stop')
+  await window.turn('Again.')
+  expect(await spend()).toBeGreaterThan(first)
 })

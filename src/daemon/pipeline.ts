@@ -50,6 +50,7 @@ export class Pipeline {
     const { conversation, sender, reports = [], decide } = request
     const snapshot = await this.#parts.snapshots.for(conversation.root)
     const window = this.#parts.windows.touch(conversation)
+    window.usd = Math.max(window.usd, request.session_usd ?? 0)
     for (const { event, decided, at } of window.takeNew(sender, reports)) {
       if (decided && event.name === 'PreToolUse') this.#calls.adopt(window, event, at, decided)
       else this.#observer.observe(window, event)

@@ -69,6 +69,7 @@ const decision = z.object({ verdict, line: z.string(), ms: z.number(), session_u
 export const eventsRequest: z.ZodMiniType<EventsRequest> = z.object({
   conversation,
   sender: z.optional(name),
+  session_usd: z.optional(z.number()),
   reports: z.optional(
     z.array(
       z.object({ seq: z.int(), at: z.int(), event, decided: z.optional(z.object({ id: name, decision, judgement })) }),

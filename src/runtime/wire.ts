@@ -35,6 +35,8 @@ export interface Report {
 export interface EventsRequest {
   conversation: Conversation
   sender?: string
+  /** The spend that the adapter was last told of, from which a daemon that is new to the conversation counts on. */
+  session_usd?: number
   reports?: Report[]
   decide?: {
     event: AgentEvent

@@ -114,7 +114,13 @@ export class Session {
 
   async #send<T>(client: Client, decide: EventsRequest['decide'], timeoutMs: number): Promise<T> {
     const reports = this.#outbox.batch()
-    const request: EventsRequest = { conversation: this.conversation, sender: this.#outbox.sender, reports, decide }
+    const request: EventsRequest = {
+      conversation: this.conversation,
+      sender: this.#outbox.sender,
+      session_usd: this.display.usd,
+      reports,
+      decide,
+    }
     try {
       const answer = await this.link.call<T>(client, 'events', request, timeoutMs)
       this.#outbox.acknowledge(reports)
