@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { realPathOf } from '../config/trust.ts'
 import { EVENT_NAMES, type EventName } from '../core/hook-events.ts'
 import { projectFolder } from '../core/locations.ts'
-import { writeAtomically } from '../system/files.ts'
+import { realFolder, writeAtomically } from '../system/files.ts'
 import { packageRoot, userLocations } from '../system/installation.ts'
 import { type ReportOptions, report } from './output.ts'
 import { nearestProject } from './project.ts'
@@ -43,7 +42,7 @@ export function create(given: string, options: NewOptions): void {
   const path = join(home, 'hooks', `${name}.ts`)
   if (existsSync(path)) throw new Error(`${path} exists already.`)
   const { takes, body, subject } = STARTERS[event] ?? PLAIN
-  const isShared = realPathOf(home) !== realPathOf(locations.config)
+  const isShared = realFolder(home) !== realFolder(locations.config)
   // A project's folder is committed, so it gets no path of this machine.
   if (!isShared) pointEditorsAtTypes(join(home, 'hooks', 'tsconfig.json'))
   writeAtomically(path, sourceOf(event, takes, body), READABLE)

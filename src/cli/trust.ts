@@ -1,10 +1,11 @@
 import { resolve } from 'node:path'
 import { loadSettings } from '../config/load.ts'
 import { Sources } from '../config/sources.ts'
-import { type Digests, readContents, readPin, realPathOf, removePin, writePin } from '../config/trust.ts'
+import { type Digests, readContents, readPin, removePin, writePin } from '../config/trust.ts'
 import type { Locations } from '../core/locations.ts'
 import { projectFolder } from '../core/locations.ts'
 import { plural } from '../core/text.ts'
+import { realFolder } from '../system/files.ts'
 import { userLocations } from '../system/installation.ts'
 import { type ReportOptions, report, table } from './output.ts'
 import { isProject, nearestProject } from './project.ts'
@@ -17,7 +18,7 @@ const SHOWN_DIGITS = 12
 
 export function trust(folder: string | undefined, options: TrustOptions): void {
   const locations = userLocations()
-  const root = folder ? realPathOf(folder) : nearestProject(resolve(), locations)
+  const root = folder ? realFolder(folder) : nearestProject(resolve(), locations)
   if (options.revoke) revoke(root, locations, options)
   else pin(root, locations, options)
 }

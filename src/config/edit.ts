@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { parse } from 'smol-toml'
-import { writeAtomically } from '../system/files.ts'
+import { realFolder, writeAtomically } from '../system/files.ts'
 import { indexLines } from './lines.ts'
 import { statOf } from './sources.ts'
 import { layOver } from './tables.ts'
-import { realPathOf } from './trust.ts'
 
 /** Sets `section.key = true` in a config file, keeping every other byte, its mode, and a link to it. */
 export function switchOn(path: string, section: string, key: string): void {
@@ -14,7 +13,7 @@ export function switchOn(path: string, section: string, key: string): void {
   const wanted = structuredClone(layOver(parse(text), { [section]: { [key]: true } }))
   const edited = possibleEdits(text, section, key).find((edit) => means(edit, wanted))
   if (edited === undefined) throw new Error(`Set ${section}.${key} = true in ${path} yourself.`)
-  writeAtomically(realPathOf(path), edited, stats?.mode)
+  writeAtomically(realFolder(path), edited, stats?.mode)
 }
 
 /** TOML has several ways to write a table. There is an edit for each, and the parser says which was right. */

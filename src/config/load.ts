@@ -2,12 +2,13 @@ import { dirname, join } from 'node:path'
 import type { Locations } from '../core/locations.ts'
 import { projectFolder } from '../core/locations.ts'
 import { messageOf } from '../core/text.ts'
+import { realFolder } from '../system/files.ts'
 import { emptyLayer, type Layer, MAX_CONFIG_BYTES, mend, parseLayer, unreadableLayer } from './layer.ts'
 import { configSchema, PROJECT_SECTIONS } from './schema.ts'
 import type { Settings } from './settings.ts'
 import { Sources } from './sources.ts'
 import { layOver } from './tables.ts'
-import { readPin, realPathOf, trustedContents } from './trust.ts'
+import { readPin, trustedContents } from './trust.ts'
 import { weed } from './validate.ts'
 
 export const CONFIG_FILE = 'config.toml'
@@ -21,7 +22,7 @@ export function loadSettings(locations: Locations, root?: string, lastGood: Last
   const sources = new Sources()
   const user = spendNothingIfUnsure(readLayer(join(locations.config, CONFIG_FILE), sources, lastGood))
   const userHooks = findUserHooks(join(locations.config, 'hooks'), sources)
-  const hasProject = root !== undefined && realPathOf(projectFolder(root)) !== realPathOf(locations.config)
+  const hasProject = root !== undefined && realFolder(projectFolder(root)) !== realFolder(locations.config)
   const project = hasProject ? readProject(locations, root, sources, lastGood) : undefined
 
   const sections = layOver(user.sections, project?.layer.sections ?? {})

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto'
-import { realpathSync, rmSync } from 'node:fs'
-import { join, relative, resolve } from 'node:path'
+import { rmSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
 import { shortHash } from '../core/hash.ts'
 import { type Locations, projectFolder } from '../core/locations.ts'
 import { messageOf } from '../core/text.ts'
-import { writeAtomically } from '../system/files.ts'
+import { realFolder, writeAtomically } from '../system/files.ts'
 import type { Sources } from './sources.ts'
 
 export const MAX_PINNED_ENTRIES = 200
@@ -27,17 +27,9 @@ export interface Contents {
   bytes: Map<string, Buffer>
 }
 
-export function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path)
-  } catch {
-    return resolve(path)
-  }
-}
-
 /** A file for each project, so that trusting one never disturbs another. */
 function pinPath(locations: Locations, root: string): string {
-  return join(locations.config, 'trust', `${shortHash(realPathOf(root))}.json`)
+  return join(locations.config, 'trust', `${shortHash(realFolder(root))}.json`)
 }
 
 /** Everything under a project's `.gaffer`. Throws when that is too much, or not all plain files. */
@@ -64,7 +56,7 @@ export function readPin(locations: Locations, root: string, sources: Sources): D
   try {
     const bytes = sources.read(pinPath(locations, root), MAX_PINNED_BYTES)
     const pin = bytes && pinSchema.parse(JSON.parse(bytes.toString()))
-    return pin?.root === realPathOf(root) ? pin.files : undefined
+    return pin?.root === realFolder(root) ? pin.files : undefined
   } catch {
     return undefined
   }
@@ -81,7 +73,7 @@ export function trustedContents(root: string, pin: Digests, sources: Sources): C
 }
 
 export function writePin(locations: Locations, root: string, files: Digests): void {
-  const pin: z.infer<typeof pinSchema> = { version: 1, root: realPathOf(root), files }
+  const pin: z.infer<typeof pinSchema> = { version: 1, root: realFolder(root), files }
   writeAtomically(pinPath(locations, root), `${JSON.stringify(pin)}\n`)
 }
 

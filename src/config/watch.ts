@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from 'node:fs'
 import { basename, dirname } from 'node:path'
+import { realFolder } from '../system/files.ts'
 import { statOf } from './sources.ts'
-import { realPathOf } from './trust.ts'
 
 const MAX_WATCHERS = 256
 const EVERY_NAME = '/'
@@ -50,7 +50,7 @@ function namesByFolder(paths: Iterable<string>): Map<string, Set<string>> {
   for (const path of paths) {
     want(path, EVERY_NAME)
     // Dotfile managers link the file to one kept elsewhere.
-    want(realPathOf(path), EVERY_NAME)
+    want(realFolder(path), EVERY_NAME)
   }
   return folders
 }

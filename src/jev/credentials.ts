@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import type { Locations } from '../core/locations.ts'
+import { isInTheClear } from '../system/endpoint.ts'
 import { readText, writeAtomically } from '../system/files.ts'
 
 export const DEFAULT_BASE_URL = 'https://api.typesafe.ai'
@@ -39,7 +40,7 @@ export function checked({ baseUrl, model, key }: Credentials): Credentials {
   const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:') throw new Error('The base URL must start with https://')
   if (url.username || url.password || url.search) throw new Error('The base URL must hold no login and no query.')
-  if (url.protocol === 'http:' && !isLoopback(url.href)) {
+  if (isInTheClear(url)) {
     throw new Error(`Plain HTTP would show your commands and key to the network. Use https://${url.host}`)
   }
   if (key !== undefined && !/^[!-~]+$/.test(key))
@@ -48,8 +49,4 @@ export function checked({ baseUrl, model, key }: Credentials): Credentials {
   // The SDK adds the path itself, and servers often document theirs with it.
   const base = url.origin + url.pathname.replace(/(?:\/v1(?:\/systemone)?)?\/*$/, '')
   return { baseUrl: base, model: model.trim(), key }
-}
-
-export function isLoopback(url: string): boolean {
-  return /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(new URL(url).hostname)
 }

@@ -1,9 +1,9 @@
 import { basename, relative } from 'node:path'
-import { realPathOf } from '../config/trust.ts'
 import type { Judgement, Situation } from '../guard/judgement.ts'
 import { findSecrets } from '../secrets/find.ts'
 import { echoMasker } from '../secrets/mask.ts'
 import { stripComments } from '../shell/comments.ts'
+import { realFolder } from '../system/files.ts'
 import { scriptsOf } from './scripts.ts'
 
 export const MAX_COMMAND_LENGTH = 16_000
@@ -36,7 +36,7 @@ export function exhibitOf(command: string, judgement: Judgement, situation: Situ
   let unseen = judgement.parts.length >= MAX_PARTS ? 'all of its steps' : undefined
   for (const { path, text } of scriptsOf(judgement, situation)) {
     if (text === undefined) unseen = basename(path)
-    else state.scripts = { ...state.scripts, [relative(realPathOf(cwd), path)]: text }
+    else state.scripts = { ...state.scripts, [relative(realFolder(cwd), path)]: text }
   }
 
   const texts = [state.command, ...Object.values(state.scripts ?? {})]

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer'
 import { basename } from 'node:path'
 import { Sources, statOf } from '../config/sources.ts'
-import { realPathOf } from '../config/trust.ts'
 import type { Judgement, Situation } from '../guard/judgement.ts'
 import { isCredential } from '../guard/protected.ts'
 import { stripComments } from '../shell/comments.ts'
 import type { Part } from '../shell/effects.ts'
+import { realFolder } from '../system/files.ts'
 
 const MAX_SCRIPT_BYTES = 16 * 1024
 const MAX_SCRIPTS = 3
@@ -21,11 +21,11 @@ export interface Script {
 
 /** The files that a command would run. */
 export function scriptsOf({ parts, scripts, changes }: Judgement, situation: Situation): Script[] {
-  const root = realPathOf(situation.root)
-  const byShell = parts.flatMap(readByShell).map(realPathOf)
+  const root = realFolder(situation.root)
+  const byShell = parts.flatMap(readByShell).map(realFolder)
   const byOthers = parts
     .flatMap(({ effects }) => effects)
-    .flatMap((effect) => (effect.kind === 'run' && effect.script ? realPathOf(effect.script) : []))
+    .flatMap((effect) => (effect.kind === 'run' && effect.script ? realFolder(effect.script) : []))
     // A file that is not there runs nothing, unless another step makes it.
     .filter((path) => statOf(path) || parts.length > 1)
 

@@ -8,7 +8,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs'
-import { dirname } from 'node:path'
+import { dirname, resolve } from 'node:path'
 
 /** A reader sees the old text or the new, never a part. The file and any new folders are private by default. */
 export function writeAtomically(path: string, text: string | Uint8Array, mode = 0o600): void {
@@ -52,11 +52,11 @@ export function entriesOf(folder: string): Dirent[] {
   }
 }
 
-/** Where a folder really is, or its own spelling when that can't be found out. */
+/** Where a file or folder really is, or its absolute spelling when that can't be found out. */
 export function realFolder(folder: string): string {
   try {
     return realpathSync.native(folder)
   } catch {
-    return folder
+    return resolve(folder)
   }
 }

@@ -2,10 +2,9 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import type { Locations } from '../../core/locations.ts'
+import { isInTheClear } from '../../system/endpoint.ts'
 import { readText, writeAtomically } from '../../system/files.ts'
 import { MCP_PATH } from './wire.ts'
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 
 const stored = z.object({ version: z.literal(1), endpoint: z.string(), token: z.string() })
 
@@ -21,7 +20,7 @@ export const membershipPath = (locations: Locations): string => join(locations.c
 export function endpointOf(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined
   if (!url || !/^https?:$/.test(url.protocol)) throw new Error("A team server's URL begins with https://.")
-  if (url.protocol === 'http:' && !LOOPBACK.test(url.hostname)) {
+  if (isInTheClear(url)) {
     throw new Error('Plain HTTP is refused except on loopback, since it would expose the token. Use https://.')
   }
   if (url.username || url.password || url.search)
