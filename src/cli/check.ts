@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { join, resolve } from 'node:path'
 import type { Settings } from '../config/settings.ts'
+import { isCurrent } from '../config/sources.ts'
 import { MODES, toMode } from '../core/events.ts'
 import { type Locations, projectFolder } from '../core/locations.ts'
 import { messageOf, oneLine } from '../core/text.ts'
@@ -8,6 +9,7 @@ import type { Decision } from '../core/verdict.ts'
 import { judgeCall } from '../guard/judge.ts'
 import type { JudgedPart } from '../guard/judgement.ts'
 import { findSetup } from '../guard/setup.ts'
+import { readSavedSnapshot } from '../hosts/snapshot-file.ts'
 import { GAFFER, GUARD, lineOf, withheld } from '../runtime/answers.ts'
 import { describeEffect } from '../shell/effects.ts'
 import { nodeFacts } from '../system/facts.ts'
@@ -67,10 +69,12 @@ async function createChecker(): Promise<Checker> {
   }
 }
 
-/** The code that validates settings takes as long to load as the guard, so it is loaded only when there are some. */
+/** The code that validates settings takes as long to load as the guard, so it is loaded only for some that the daemon has not compiled. */
 async function settingsOf(locations: Locations, root: string): Promise<GuardSettings> {
   const sources = [join(locations.config, 'config.toml'), join(locations.config, 'hooks'), projectFolder(root)]
   if (!sources.some((path) => nodeFacts.stat(path))) return { rules: [], problems: [] }
+  const compiled = readSavedSnapshot(locations, root)
+  if (compiled?.sources.every(isCurrent)) return compiled
   return (await import('../config/load.ts')).loadSettings(locations, root)
 }
 

@@ -1,4 +1,5 @@
 import { plural } from '../core/text.ts'
+import { bareTransport } from '../daemon/bare-transport.ts'
 import { askDaemon } from '../daemon/client.ts'
 import type { DaemonStatus } from '../daemon/status.ts'
 import { userLocations } from '../system/installation.ts'
@@ -6,7 +7,7 @@ import { type ReportOptions, report, table } from './output.ts'
 
 export async function status(options: ReportOptions): Promise<void> {
   const locations = userLocations()
-  const state = await askDaemon<DaemonStatus>(locations, 'status')
+  const state = await askDaemon<DaemonStatus>(locations, 'status', {}, { transport: bareTransport })
   if (!state) {
     const features = await (await import('../daemon/saved-status.ts')).savedStatus(locations)
     const rows = [['daemon', 'not running; it starts with the next conversation'], ...rowsOf(features)]

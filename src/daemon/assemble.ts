@@ -6,7 +6,7 @@ import { Approvals } from '../store/approvals.ts'
 import { Journal } from '../store/journal.ts'
 import { createFeatures } from './features.ts'
 import { Pipeline } from './pipeline.ts'
-import { eventsRequest, watchRequest } from './requests.ts'
+import { eventsRequest, journalRequest, watchRequest } from './requests.ts'
 import { createRuntime } from './runtime.ts'
 import { Leaving } from './server.ts'
 import { Snapshots } from './snapshots.ts'
@@ -52,6 +52,7 @@ export function assemble(locations: Locations, log: Runtime['log']): Service {
       }),
     ),
     status: () => statusOf(runtime, features, journal.problem),
+    journal: defineCall(journalRequest, (query) => journal.find(query)),
     flush: () => journal.flush(),
   }
 

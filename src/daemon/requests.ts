@@ -86,3 +86,6 @@ export const eventsRequest: z.ZodMiniType<EventsRequest> = z.object({
 })
 
 export const watchRequest: z.ZodMiniType<WatchRequest> = z.object({ conversation, stamp: z.optional(z.string()) })
+
+/** Only what is answered in a millisecond. Whoever wants a search, or more rows, opens the journal itself. */
+export const journalRequest = z.strictObject({ id: z.optional(z.string()), limit: z.int().check(z.gte(1), z.lte(100)) })

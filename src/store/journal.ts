@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { clip, messageOf } from '../core/text.ts'
 import { maskDeep, maskSecrets } from '../secrets/mask.ts'
+import { findEntries, type JournalQuery } from './journal-reader.ts'
 import {
   type Explanation,
   JOURNAL_FILE,
@@ -95,6 +96,11 @@ export class Journal {
     } catch (error) {
       this.#recover(error)
     }
+  }
+
+  find(query: JournalQuery): JournalEntry[] {
+    this.flush()
+    return this.#db.read((db) => findEntries(db, query)) ?? []
   }
 
   close(): void {
