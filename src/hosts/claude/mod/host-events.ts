@@ -1,13 +1,15 @@
 import type { ClassicResult } from 'claude-code'
 import { include } from '../../../core/bounded.ts'
 import { type AgentEvent, type HostEvent, ROLES } from '../../../core/events.ts'
-import { printable } from '../../../core/text.ts'
+import { oneLine, printable } from '../../../core/text.ts'
 import { MAX_CREATED } from '../../../guard/judgement.ts'
 import type { Reply } from '../../../runtime/wire.ts'
 import { listenersOf, patienceFor } from '../../local-decision.ts'
 import { TAKES_CONTEXT } from '../render.ts'
 import type { Client } from './client.ts'
 import type { Session } from './session.ts'
+
+const HELD_LINE_WIDTH = 240
 
 /** Passes on any event but PreToolUse. It resolves with the daemon's answer only where a handler must be waited for. */
 export async function forward(client: Client, session: Session, event: AgentEvent): Promise<Reply | undefined> {
@@ -16,7 +18,11 @@ export async function forward(client: Client, session: Session, event: AgentEven
   if (!session.snapshot && !isEnding) await session.learnListeners(client)
   const listeners = listenersOf(session.snapshot, event, call?.judgement)
   if (!isEnding && listeners.some(({ awaited }) => awaited) && (await session.link.ready())) {
-    return session.ask(client, { event }, patienceFor(listeners))
+    const reply = await session.ask(client, { event }, patienceFor(listeners))
+    // The client shows nothing of a mod's block, and the agent would seem to start again for no reason.
+    const holdsTurn = event.name === 'Stop' && (reply?.verdict === 'ask' || reply?.verdict === 'deny')
+    if (holdsTurn) session.display.tell(`The turn goes on. ${oneLine(reply.line, HELD_LINE_WIDTH)}`)
+    return reply
   }
   const isOfConversation = ROLES[event.name] !== 'ignore' && !('tool' in event)
   // A Stop that was not waited for has nothing left to decide.
