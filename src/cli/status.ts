@@ -1,4 +1,4 @@
-import { plural } from '../core/text.ts'
+import { dollars, plural } from '../core/text.ts'
 import { bareTransport } from '../daemon/bare-transport.ts'
 import { askDaemon } from '../daemon/client.ts'
 import type { DaemonStatus } from '../daemon/status.ts'
@@ -24,7 +24,9 @@ function describe({ daemon, windows, features }: DaemonStatus): string {
       `${daemon.version}, pid ${daemon.pid}, up ${Math.round(daemon.uptime_s / 60)} min, ${daemon.memory_mb} MB`,
     ],
     ['windows', plural(windows.length, 'conversation')],
-    ...windows.map(({ host, root, session_usd }) => ['', `${host} in ${root}, $${session_usd.toFixed(4)} on Jev`]),
+    ...windows.map(({ host, root, session_usd }) => {
+      return ['', `${host} in ${root}${session_usd > 0 ? `, ${dollars(session_usd)} on Jev` : ''}`]
+    }),
     ...rowsOf(features),
   ]
   if (daemon.journal_problem) rows.push(['problem', `The journal can't be written: ${daemon.journal_problem}`])

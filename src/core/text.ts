@@ -1,3 +1,5 @@
+const MAX_DOLLAR_PLACES = 8
+
 /** Keeps the start and the end of long text, where commands and their output say the most. */
 export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text
@@ -25,6 +27,13 @@ export function oneLine(text: string, width: number): string {
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`
+}
+
+/** To the cent, or to two digits where that would hide it: a question to Jev costs a thousandth of a cent. */
+export function dollars(usd: number): string {
+  const amount = Math.abs(usd)
+  const places = amount === 0 || amount >= 0.1 ? 2 : 1 - Math.floor(Math.log10(amount))
+  return `${usd < 0 ? '-' : ''}$${amount.toFixed(Math.min(places, MAX_DOLLAR_PLACES))}`
 }
 
 export function messageOf(error: unknown): string {

@@ -1,5 +1,5 @@
 import { statOf } from '../config/sources.ts'
-import { plural } from '../core/text.ts'
+import { dollars, plural } from '../core/text.ts'
 import type { FeatureStatus, Runtime } from '../runtime/feature.ts'
 import type { Account } from './account.ts'
 import { credentialsPath } from './credentials.ts'
@@ -60,7 +60,7 @@ export function statusOf(runtime: Runtime, account: Account, spend: Spend): JevS
   const { daily_usd } = runtime.settings.for().config.jev
   const calls = spend.today().reduce((sum, spent) => sum + spent.calls, 0)
   return {
-    summary: `${model} at ${baseUrl}: ${plural(calls, 'call')} today, $${spend.total().toFixed(4)} of $${daily_usd}.`,
+    summary: `${model} at ${baseUrl}: ${plural(calls, 'call')} today, ${dollars(spend.total())} of ${dollars(daily_usd)}.`,
     logged_in: true,
     base_url: baseUrl,
     model,

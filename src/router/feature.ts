@@ -1,5 +1,5 @@
 import type { Judge } from '../core/judge.ts'
-import { plural } from '../core/text.ts'
+import { dollars, plural } from '../core/text.ts'
 import { defineCall, type Feature, type FeatureStatus, type Runtime } from '../runtime/feature.ts'
 import { type Route, Routes, type RouteTotals } from '../store/routes.ts'
 import { routeReport, routeRequest } from './requests.ts'
@@ -40,6 +40,6 @@ export function createRouter(runtime: Runtime, judge: Judge, knowledge: ProjectK
 function summarise(isOn: boolean, { turns, moved, saved_usd }: RouteTotals): string {
   const state = isOn ? 'on' : 'off'
   if (turns === 0) return state
-  const saving = `${saved_usd < 0 ? '-' : ''}$${Math.abs(saved_usd).toFixed(4)}`
+  const saving = dollars(saved_usd)
   return `${state}; moved ${moved} of ${plural(turns, 'turn')}; estimated saving ${saving}, net of cache writes and Jev`
 }

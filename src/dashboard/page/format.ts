@@ -16,15 +16,12 @@ export const count = numbers({})
 export const brief = numbers({ notation: 'compact', maximumSignificantDigits: 3 })
 export const percent = numbers({ style: 'percent' })
 const twoDigits = numbers({ maximumSignificantDigits: 2 })
-const cents = numbers({ style: 'currency', currency: 'USD' })
-const crumbs = numbers({ style: 'currency', currency: 'USD', minimumFractionDigits: 4 })
 
 export const clock = times({ timeStyle: 'short' })
 const exactClock = times({ timeStyle: 'medium' })
 export const day = times({ day: 'numeric', month: 'short' })
 export const moment = times({ dateStyle: 'medium', timeStyle: 'medium' })
 
-export const dollars = (usd: number): string => (usd !== 0 && Math.abs(usd) < 0.1 ? crumbs(usd) : cents(usd))
 export const counted = (amount: number, noun: string): string => `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`
 export const period = (from: number, to: number): string => `${day(from)}, ${clock(from)}–${clock(to)}`
 

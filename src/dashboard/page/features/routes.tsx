@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
-import { oneLine, printable } from '../../../core/text.ts'
+import { dollars, oneLine, printable } from '../../../core/text.ts'
 import type { RouterStatus } from '../../../router/feature.ts'
 import type { Route } from '../../../store/routes.ts'
-import { count, counted, dollars, NOTHING, projectName, when } from '../format.ts'
+import { count, counted, NOTHING, projectName, when } from '../format.ts'
 import { Badge, Card, type Column, Stat, Table } from '../parts.tsx'
 
 const PROMPT_CHARS = 120

@@ -1,4 +1,4 @@
-import { oneLine, printable } from '../../../core/text.ts'
+import { dollars, oneLine, printable } from '../../../core/text.ts'
 import type { Verdict } from '../../../core/verdict.ts'
 import type { Reply } from '../../../runtime/wire.ts'
 import type { Client } from './client.ts'
@@ -52,7 +52,7 @@ export class Display {
       const count = this.#counts[verdict as Verdict]
       return count > 0 ? [`${count} ${label}`] : []
     })
-    const spend = this.usd > 0 ? [`Jev $${this.usd.toPrecision(2)}`] : []
+    const spend = this.usd > 0 ? [`Jev ${dollars(this.usd)}`] : []
     const notes = [...this.#notes.values()].map((text) => oneLine(text, LINE_WIDTH))
     return [...counts, ...spend, ...notes].join(' · ') || 'watching'
   }
