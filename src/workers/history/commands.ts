@@ -5,7 +5,8 @@ import type { Job } from '../jobs/job.ts'
 
 const MAX_COMMANDS = 20_000
 
-export interface PastCommand extends Pick<JournalEntry, 'at' | 'conversation' | 'mode' | 'verdict' | 'outcome'> {
+export interface PastCommand
+  extends Pick<JournalEntry, 'at' | 'conversation' | 'host' | 'mode' | 'verdict' | 'outcome'> {
   /** With its secrets masked. */
   text: string
   parts: Explanation['parts']
@@ -19,14 +20,14 @@ export function pastCommands({ root, locations }: Job): PastCommand[] {
       .map((row) => row.root)
       .filter((spelling) => realFolder(spelling) === root)
     const select = db.prepare(
-      `SELECT at, conversation, mode, verdict, outcome, subject, explanation FROM decisions
+      `SELECT at, conversation, host, mode, verdict, outcome, subject, explanation FROM decisions
        WHERE root IN (SELECT value FROM json_each(?)) AND event = 'PreToolUse' AND tool = 'Bash' AND outcome IS NOT NULL
        ORDER BY seq DESC LIMIT ?`,
     )
     return select.all([JSON.stringify(spellings), MAX_COMMANDS]) as JournalEntry[]
   })
-  return (rows ?? []).reverse().map(({ at, conversation, mode, verdict, outcome, subject, explanation }) => {
+  return (rows ?? []).reverse().map(({ at, conversation, host, mode, verdict, outcome, subject, explanation }) => {
     const { parts } = JSON.parse(explanation) as Explanation
-    return { at, conversation, mode, verdict, outcome, text: subject, parts }
+    return { at, conversation, host, mode, verdict, outcome, text: subject, parts }
   })
 }

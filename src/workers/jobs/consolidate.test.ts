@@ -11,6 +11,7 @@ test('suggests a rule for what is always approved, once, and applies nothing', a
   await s.startDaemon()
   const window = new WireWindow(s, { mode: 'default' })
   const unwatched = new WireWindow(s, { mode: 'bypassPermissions' })
+  const sandboxed = new WireWindow(s, { mode: 'default', host: 'codex', canAsk: false })
   const elsewhere = new WireWindow(s, { mode: 'default', root: s.home })
   for (const round of [1, 2, 3]) {
     await replay(window, `acme report --day ${round}`, round === 2 ? 'failed' : 'ran')
@@ -18,6 +19,7 @@ test('suggests a rule for what is always approved, once, and applies nothing', a
     await replay(window, 'acme deploy')
     await replay(window, 'ls')
     await replay(unwatched, 'acme unseen')
+    await replay(sandboxed, 'acme unasked')
     await replay(elsewhere, 'acme foreign')
   }
   await replay(window, 'acme sync all', 'refused')

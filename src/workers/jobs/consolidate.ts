@@ -36,8 +36,9 @@ interface Answer {
 /** Works everything out from the journal each time, so a second run counts nothing twice. */
 export function consolidate(job: Job<ConsolidateReport>): ConsolidateReport {
   const { config, rules } = job.settings
-  const prompted = pastCommands(job).filter(({ mode, verdict }) => {
-    return PROMPTING_MODES.includes(mode ?? '') && (verdict === 'ask' || verdict === 'pass')
+  const prompted = pastCommands(job).filter(({ host, mode, verdict }) => {
+    // Codex runs most commands in its sandbox unasked, and the journal can't tell those from the approved ones.
+    return host !== 'codex' && PROMPTING_MODES.includes(mode ?? '') && (verdict === 'ask' || verdict === 'pass')
   })
   const answers = prompted.flatMap(answersIn)
   const refusals = answers.filter(({ approved }) => !approved)
