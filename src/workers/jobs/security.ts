@@ -8,6 +8,8 @@ import { examine, SECRET } from '../security/examine.ts'
 import type { Report } from '../worker.ts'
 import { emptyReport, type Job, reportOf } from './job.ts'
 
+const ACCEPTING = 'If these are harmless, `gaffer workers run security --baseline` accepts them.'
+
 export interface SecurityReport extends Report {
   /** Text files covered, and how many files had changed and were read again. */
   files: number
@@ -34,7 +36,8 @@ export async function security(job: Job): Promise<SecurityReport> {
 
   const found = `${plural(secrets.length, 'possible secret')} and ${plural(dangers.length, 'dangerous line')}`
   const summary = `${found} in ${plural(results.size, 'file')}${baselined > 0 ? `, besides ${baselined} in the baseline` : ''}.`
-  return { ...reportOf(summary, [...secrets, ...dangers], gaps), ...counts }
+  const report = reportOf(summary, [...secrets, ...dangers], gaps)
+  return { ...report, details: [...report.details, ...(fresh.length > 0 ? [ACCEPTING] : [])], ...counts }
 }
 
 /** The baseline is the user's decision, so it lies apart from the output that the cache worker may remove. */
