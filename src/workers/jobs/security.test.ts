@@ -63,3 +63,9 @@ test('a file too large to read makes the result partial', async () => {
     summary: expect.stringContaining('dump.sql'),
   })
 })
+
+test.runIf(process.platform === 'linux')('a file whose name is not UTF-8 is owned up to', async () => {
+  const s = scratch()
+  await s.run('sh', ['-c', 'echo text > "$(printf "caf\\351.js")"'])
+  expect(await runWorker(s, 'security')).toMatchObject({ state: 'partial', summary: expect.stringContaining('caf') })
+})

@@ -46,6 +46,8 @@ export function scanFiles<T>(
   for (const path of paths.filter((path) => !BINARY_NAME.test(path))) {
     try {
       const stats = lstatSync(`${root}/${path}`, { throwIfNoEntry: false })
+      // A name that is not UTF-8 reaches us with this mark in it, and then names no file.
+      if (!stats && path.includes('\uFFFD')) missed.push(path)
       if (!stats?.isFile()) continue
       const stamp = `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
       if (entries.get(path)?.[0] !== stamp) {
