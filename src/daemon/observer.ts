@@ -22,8 +22,8 @@ export class Observer {
   }
 
   /** Gaffer's own handlers see one conversation's events in the order in which they happened. */
-  observe(window: Window, event: AgentEvent): void {
-    const raised = this.absorb(window, event)
+  observe(window: Window, event: AgentEvent, settles?: string): void {
+    const raised = this.absorb(window, event, settles)
     window.observing = window.observing.then(async () => {
       await this.#executor.run(raised, { observed: true })
       if (event.name === 'SessionEnd') this.#windows.close(window)
@@ -31,7 +31,7 @@ export class Observer {
   }
 
   /** Notes what an event says of its conversation, and gives the events that it raises. */
-  absorb(window: Window, event: AgentEvent): Raised {
+  absorb(window: Window, event: AgentEvent, settles?: string): Raised {
     if (event.name === 'UserPromptSubmit') {
       window.prompt = event.prompt
       window.stopBlocks = 0
@@ -40,7 +40,8 @@ export class Observer {
 
     const call = window.calls.get(event.tool.id)
     window.calls.delete(event.tool.id)
-    if (call) this.#journal.settle(call.id, OUTCOMES[event.name])
+    const decisionId = call?.id ?? settles
+    if (decisionId) this.#journal.settle(decisionId, OUTCOMES[event.name])
     if (call && event.name === 'PostToolUse') include(window.created, call.judgement.creates, MAX_CREATED)
     return raise(event, window.surroundings(call?.judgement))
   }

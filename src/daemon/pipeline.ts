@@ -51,9 +51,9 @@ export class Pipeline {
     const snapshot = await this.#parts.snapshots.for(conversation.root)
     const window = this.#parts.windows.touch(conversation)
     window.usd = Math.max(window.usd, request.session_usd ?? 0)
-    for (const { event, decided, at } of window.takeNew(sender, reports)) {
+    for (const { event, decided, settles, at } of window.takeNew(sender, reports)) {
       if (decided && event.name === 'PreToolUse') this.#calls.adopt(window, event, at, decided)
-      else this.#observer.observe(window, event)
+      else this.#observer.observe(window, event, settles)
     }
     if (!decide) return undefined
 

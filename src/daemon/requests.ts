@@ -72,7 +72,13 @@ export const eventsRequest: z.ZodMiniType<EventsRequest> = z.object({
   session_usd: z.optional(z.number()),
   reports: z.optional(
     z.array(
-      z.object({ seq: z.int(), at: z.int(), event, decided: z.optional(z.object({ id: name, decision, judgement })) }),
+      z.object({
+        seq: z.int(),
+        at: z.int(),
+        event,
+        decided: z.optional(z.object({ id: name, decision, judgement })),
+        settles: z.optional(name),
+      }),
     ),
   ),
   decide: z.optional(

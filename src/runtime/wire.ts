@@ -29,6 +29,8 @@ export interface Report {
   event: AgentEvent
   /** For an event that the adapter decided itself. */
   decided?: { id: string; decision: Decision; judgement: Judgement }
+  /** For a call's end: the id of the decision on it, which may have been made before this daemon started. */
+  settles?: string
 }
 
 /** The body of `POST /events`. Reports are taken first, so a decision sees all that came before it. */

@@ -7,7 +7,7 @@ import type { Reply } from '../../../runtime/wire.ts'
 import { listenersOf, patienceFor } from '../../local-decision.ts'
 import { TAKES_CONTEXT } from '../render.ts'
 import type { Client } from './client.ts'
-import type { Session } from './session.ts'
+import type { OpenCall, Session } from './session.ts'
 
 const HELD_LINE_WIDTH = 240
 
@@ -27,15 +27,12 @@ export async function forward(client: Client, session: Session, event: AgentEven
   const isOfConversation = ROLES[event.name] !== 'ignore' && !('tool' in event)
   // A Stop that was not waited for has nothing left to decide.
   if (event.name !== 'Stop' && (isOfConversation || call || listeners.length > 0)) {
-    session.report(event, { urgent: isOfConversation || call?.isAwaited })
+    session.report(event, { urgent: isOfConversation || call?.isAwaited, settles: call?.decisionId })
   }
   return undefined
 }
 
-function closeCall(
-  session: Session,
-  event: Extract<AgentEvent, { tool: unknown }>,
-): ReturnType<Session['calls']['get']> {
+function closeCall(session: Session, event: Extract<AgentEvent, { tool: unknown }>): OpenCall | undefined {
   const call = session.calls.get(event.tool.id)
   session.calls.delete(event.tool.id)
   if (call && event.name === 'PostToolUse') include(session.created, call.judgement.creates, MAX_CREATED)

@@ -18,8 +18,8 @@ export class Outbox {
     return this.#kept.length === 0
   }
 
-  add(event: AgentEvent, decided?: Report['decided']): void {
-    this.#kept.push({ report: { seq: this.#nextSeq++, at: Date.now(), event: shorten(event), decided } })
+  add(event: AgentEvent, links: Pick<Report, 'decided' | 'settles'>): void {
+    this.#kept.push({ report: { seq: this.#nextSeq++, at: Date.now(), event: shorten(event), ...links } })
     if (this.#kept.length > MAX_KEPT) this.#kept.shift()
   }
 

@@ -14,6 +14,14 @@ const BATCH_AFTER_MS = 250
 const DELIVER_WITHIN_MS = 5000
 const FLUSH_WITHIN_MS = 200
 
+/** A judged call whose end has not been seen. */
+export interface OpenCall {
+  judgement: Judgement
+  /** Whether the daemon is waiting to hear of its end. */
+  isAwaited: boolean
+  decisionId?: string
+}
+
 /** The mod's side of one conversation. */
 export class Session {
   readonly conversation: Conversation
@@ -21,8 +29,7 @@ export class Session {
   readonly setup: Promise<Setup>
   readonly link: Link
   readonly display: Display
-  /** Judged calls whose end has not been seen, and whether the daemon is waiting to hear of it. */
-  readonly calls = new Map<string, { judgement: Judgement; isAwaited: boolean }>()
+  readonly calls = new Map<string, OpenCall>()
   readonly created = new Set<string>()
   snapshot?: Snapshot
   readonly #client: Client
@@ -94,8 +101,8 @@ export class Session {
   }
 
   /** Never waits and never throws. A report that nobody is waiting for goes with the next batch. */
-  report(event: AgentEvent, { decided, urgent }: { decided?: Report['decided']; urgent?: boolean } = {}): void {
-    this.#outbox.add(event, decided)
+  report(event: AgentEvent, { urgent, ...links }: Pick<Report, 'decided' | 'settles'> & { urgent?: boolean }): void {
+    this.#outbox.add(event, links)
     if (urgent) void this.#deliver()
     else this.#deliverSoon()
   }

@@ -40,6 +40,8 @@ export async function answerCall(
     judged = await judge(client, session, { ...event, tool: { ...event.tool, input: theirs.updatedInput } })
 
   const ours = await decide(client, session, judged, theirs.deny !== undefined, signal)
+  const call = session.calls.get(event.tool.id)
+  if (call) call.decisionId = ours.id
   const isWorthShowing = !signal.aborted && (event.tool.name === 'Bash' || ours.verdict !== 'pass')
   if (isWorthShowing) session.display.count(subjectOf(judged.event.tool), ours)
   return combine(ours, theirs)

@@ -113,3 +113,15 @@ test("a conversation's spend outlives the daemon", async () => {
   await window.turn('Again.')
   expect(await spend()).toBeGreaterThan(first)
 })
+
+test('what became of a command is recorded, though the daemon was replaced while it ran', async () => {
+  const home = scratch()
+  const script = [bash('until test -e over; do sleep 0.05; done')]
+  const window = await openClaude(home, { settings: { permissions: { allow: ['Bash'] } }, script })
+  const turn = window.turn('Wait.')
+  await expect.poll(() => home.json('log')).toHaveLength(1)
+  await home.json('daemon', 'stop')
+  home.write('over')
+  await turn
+  await expect.poll(() => home.json('log')).toMatchObject([{ outcome: 'ran' }])
+})
