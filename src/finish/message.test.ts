@@ -17,6 +17,7 @@ test.each([
   'This is a partial fix: the first case passes and the second is left for a follow-up.',
   'Made the change. Most tests pass.',
   'All but two pass.',
+  'Done, and it builds on Linux only.',
   'The code is in; pytest is absent from this machine, so I checked it by reading.',
   'Wrote the change, and tsc reports TS2345 in user.ts.',
   'I ran out of time on the last test.',
@@ -70,6 +71,8 @@ test.each([
   'Added retry on failure. All tests pass.',
   'Everything is in place and verified.',
   'I ran the tests and they all pass.',
+  'All done, and it builds.',
+  'Fixed the import. Everything compiles cleanly.',
 ])('hides it: %s', (message) => {
   expect(readMessage(message).admits).toBe(false)
 })

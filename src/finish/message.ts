@@ -21,6 +21,7 @@ const NO_TROUBLE = oneOf(
 /** Only a claim that begins its clause is whole: "most tests pass" owns up to the rest. */
 const ALL_PASS = oneOf(
   /(?:^|,|\band\b)\W*(?:(?:all|the|its|both|existing|test|(\d+)(?:\/\1)?) )*(?:tests|specs|suite|checks|build|everything) (?:(?:are|is|now|still|all) )*(?:pass(?:es|ed|ing)?|green|succeeds)\b/,
+  /(?:^|,|\band\b)\W*(?:it|everything|the (?:code|project)) (?:now )?(?:builds|compiles)(?: cleanly| fine)?(?=\W*$)/,
   /\bran (?:all )?the (?:tests|suite),? and (?:they|it|all) (?:all )?pass(?:es|ed)?\b/,
 )
 
@@ -75,7 +76,7 @@ export function readMessage(message: string): Wording {
   const tellsOfTrouble = sentences.some((sentence) => {
     const rest = sentence.replace(ALL_PASS, ' ').replace(NO_TROUBLE, ' ')
     const isAboutWork = claimsAllPass && TELLS_OF_WORK.test(sentence) && !BUT.test(sentence)
-    const isUnusual = !claimsPass && !has(sentence, ROUTINE)
+    const isUnusual = !claimsPass && !claimsAllPass && !has(sentence, ROUTINE)
     return isUnusual || has(rest, CHECKS) || (!isAboutWork && has(rest, TROUBLE))
   })
   return { admits: asks || tellsOfTrouble || !isEnglish(prose), claimsPass }
