@@ -52,7 +52,7 @@ test('a client started from inside one that has the mod is still guarded', async
 
 test.runIf(hasTmux)('the watcher wakes an idle window, which has the tools to answer', async () => {
   const s = await installed({ permissions: { allow: ['mcp__gaffer'] } })
-  const { model } = await openTerminal(s, { plugins: [] })
+  const { model, shows, type } = await openTerminal(s, { plugins: [] })
   const windows = async () => (await s.gaffer(['crew', 'windows', '--json'])).stdout
   await expect.poll(windows).toContain('"hook"')
   const [, address] = /"address":"([^"]*project[^"]*)"/.exec(await windows())
@@ -61,4 +61,8 @@ test.runIf(hasTmux)('the watcher wakes an idle window, which has the tools to an
     return tool('mcp__gaffer__post_message', { reply_to: Number(id), body: 'On it.' })
   }
   expect((await s.gaffer(['crew', 'ask', address, 'Who has the red build?'])).stdout).toContain('On it.')
+  // A hook that outlived the client would start a daemon after the test.
+  await shows('Done.')
+  await type('/exit')
+  await expect.poll(async () => (await s.json('status')).windows).toEqual([])
 })
