@@ -144,7 +144,7 @@ describe('on lines in its image', () => {
       'node',
       'frobnicate deploy',
       'acme db',
-      'acme db drop',
+      'acme db push',
     ]
     const path = save(...commands.map((command) => thrice(command)), made.call('rare'), thrice('unwanted', refusal))
     const { left, rules } = await s.json('replay', path, '--limit', '20')

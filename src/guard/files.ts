@@ -21,6 +21,8 @@ type FileEffect = ReadEffect | WriteEffect | DeleteEffect
 /** These lead somewhere that depends on which process asks. */
 const PER_PROCESS = /^\/proc\/(?:$|[^/]+\/(?:cwd|root|fd|task|map_files)\b)|^\/proc$|^\/(?:\.vol|System\/Volumes)\//
 
+const AGENT_FOLDER = /\/\.claude(?:\/[\w-]+)*$/
+
 export const fullPath = ({ path, pattern }: Place): string => (pattern ? child(path, pattern) : path)
 export const isEmpty = ({ kind, size }: Place): boolean => kind === 'file' && size === 0
 export const label = (path: string, situation: Situation): string => shown(nameOf(path, situation))
@@ -31,6 +33,11 @@ export function ruleOnProtection(
   { places = [], step }: Finding,
   situation: Situation,
 ): Ruling | undefined {
+  // An empty folder for the agent's commands or skills changes none of its settings.
+  if (step.argv[0] === 'mkdir' && effect.kind === 'write' && effect.how === 'create') {
+    if (places.length > 0 && places.every(({ path }) => AGENT_FOLDER.test(path) && !isGaffers(path, situation)))
+      return undefined
+  }
   const paths = new Set(places.flatMap((place) => [fullPath(place), place.link ?? fullPath(place)]))
   // A copy's own path may be only the folder that it lands in.
   if (effect.kind !== 'write' || !effect.source) paths.add(folded(effect.path))

@@ -144,6 +144,33 @@ describe('the situation', () => {
     expect((await own.judge('rm -rf inner')).reason).toMatch(/a git repository/)
   })
 
+  test.each(['--assume-unchanged', '--skip-worktree'])('a change that %s hides is still unsaved', async (flag) => {
+    const own = ownShop()
+    own.git('update-index', flag, 'docs/a.md')
+    own.write('docs/a.md', 'unsaved\n')
+    expect((await own.judge('rm -r docs')).reason).toContain('unsaved changes in 1 file (docs/a.md)')
+  })
+
+  test.each([
+    ['package.json', '{"workspaces": ["parts/*"]}'],
+    ['pnpm-workspace.yaml', "packages:\n  # All of them\n  - 'parts/*'\n"],
+  ])('the scripts of the workspaces in %s are read', async (file, list) => {
+    const own = ownShop()
+    own.write(file, list)
+    own.write('parts/a/package.json', JSON.stringify({ name: '@shop/api', scripts: { test: 'dropdb shop' } }))
+    own.write('parts/b/package.json', JSON.stringify({ name: '@shop/web', scripts: { test: 'vitest run' } }))
+    const stopped = ['pnpm -F api test', 'npm test -w @shop/api', 'yarn workspace @shop/api test', 'pnpm -r test']
+    for (const command of stopped) expect((await own.judge(command)).verdict, command).toBe('ask')
+    expect((await own.judge('pnpm --filter @shop/web test')).verdict).toBe('allow')
+  })
+
+  test('npx is not allowed to fetch a tool that the project does not depend on', async () => {
+    const own = ownShop()
+    own.write('package.json', JSON.stringify({ devDependencies: { typescript: '5', '@biomejs/biome': '2' } }))
+    expect((await own.judge('npx tsc && npx biome check')).verdict).toBe('allow')
+    expect((await own.judge('npx eslint .')).verdict).toBe('pass')
+  })
+
   test('names with spaces, accents and wildcards are taken as they are', async () => {
     const own = ownShop()
     own.write('docs/café [1] *.md')

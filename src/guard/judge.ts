@@ -16,8 +16,8 @@ import { COMMAND_TOOLS, FILE_TOOLS, type GuardedCall, stepOfFileTool } from './t
 export const GUARDED_TOOLS: readonly string[] = [...COMMAND_TOOLS, ...Object.keys(FILE_TOOLS)]
 
 /** Scripts that run scripts are followed this deep. */
-const MAX_READING_ROUNDS = 5
-const MAX_FILES = 100
+const MAX_READING_ROUNDS = 7
+const MAX_FILES = 200
 const MAX_EFFECTS = 1000
 
 /** Judges one tool call. It never rejects: what can't be judged is a pass. */
@@ -66,7 +66,7 @@ async function stepsOf(command: string, situation: Situation, facts: Facts, surv
     }
     // The survey remembers, so looking the paths up now saves a round later.
     const [texts] = await Promise.all([
-      Promise.all([...line.wanted].map(async (path) => [path, await facts.read(path)] as const)),
+      Promise.all([...line.wanted].map(async (path) => [path, await contentOf(path, facts)] as const)),
       findingsOf(line.steps, survey),
     ])
     for (const [path, text] of texts) {
@@ -74,6 +74,12 @@ async function stepsOf(command: string, situation: Situation, facts: Facts, surv
     }
     if (texts.every(([, text]) => text === undefined)) return line.steps
   }
+}
+
+async function contentOf(path: string, facts: Facts): Promise<string | undefined> {
+  if (!path.endsWith('/')) return facts.read(path)
+  const folders = (await facts.list(path))?.filter(({ kind }) => kind !== 'file')
+  return folders?.map(({ name }) => name).join('/')
 }
 
 async function findingsOf(

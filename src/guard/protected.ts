@@ -3,10 +3,11 @@ import { baseName, isWithin } from '../shell/paths.ts'
 import type { Situation } from './judgement.ts'
 
 const CREDENTIAL_NAME =
-  /^(?:\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|schema)).*)?|\.envrc|id_(?:rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)[\w.-]*|.+\.(?:key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)|(?:.*(?:key|priv).*)\.pem|[._]netrc|\.pgpass|\.my\.cnf|\.git-credentials|\.pypirc|\.vault[-_](?:token|pass\w*)|\.htpasswd|\.dev\.vars|\.?(?:credentials|secrets?|service[-_]?account[\w-]*)\.(?:json|ya?ml|toml|env)|kubeconfig)$/i
+  /^(?:\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|schema)).*)?|\.envrc|(?!.*(?:example|sample|template|defaults?|test|process|meta)\b).+\.env|.*secret.*\.tfvars|\.(?:s3cfg|boto|dockercfg|authinfo|mylogin\.cnf)|wallet\.dat|id_(?:rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)[\w.-]*|.+\.(?:key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)|(?:.*(?:key|priv).*|(?!.*(?:cert|crt|chain|\bca\b|pub|crl|csr|req|bundle|root|param)).+)\.pem|[._]netrc|\.pgpass|\.my\.cnf|\.git-credentials|\.pypirc|\.vault[-_](?:token|pass\w*)|\.htpasswd|\.dev\.vars|\.?(?:credentials|secrets?|service[-_]?account[\w-]*)\.(?:json|ya?ml|toml|env)|kubeconfig)$/i
 const CREDENTIAL_PATH =
-  /\/(?:\.ssh(?!\/(?:known_hosts|config$|authorized_keys|[^/]*\.pub$))|\.gnupg|\.aws(?!\/config$)|\.azure|\.kube(?!\/cache)|\.password-store|\.docker\/config\.json|\.config\/(?:gcloud|gh\/hosts\.yml|op|rclone|sops|hub)|\.(?:cargo|gem)\/credentials[^/]*|\.terraform\.d\/credentials[^/]*|\.(?:codex|composer)\/auth\.json|\.gemini\/oauth[^/]*|Library\/Keychains|\.local\/share\/keyrings|(?:var\/)?run\/secrets)(?:\/|$)|^(?:\/private)?\/etc\/(?:g?shadow-?|master\.passwd|ssh\/[^/]*_key|ssl\/private.*)$|^\/proc\/.*\/(?:environ|mem)$/i
-const HOME_CREDENTIAL = /^\/(?:\.npmrc|\.yarnrc\.yml|\.m2\/settings\.xml|\.gradle\/gradle\.properties|\.claude\.json)$/i
+  /\/(?:\.ssh(?!\/(?:known_hosts|config$|authorized_keys|[^/]*\.pub$))|\.gnupg|\.aws(?!\/config$)|\.azure|\.kube(?!\/cache)|\.password-store|\.docker\/config\.json|\.config\/(?:gcloud|gh\/hosts\.yml|op|rclone|sops|hub|doctl|hcloud|glab-cli|stripe|netlify|configstore|google-chrome|chromium)|\.(?:oci|mozilla|fly|doppler|pulumi\/credentials\.json)|Application Support\/(?:Google\/Chrome|Firefox|BraveSoftware)|Library\/Cookies|\.(?:cargo|gem)\/credentials[^/]*|\.terraform\.d\/credentials[^/]*|\.(?:codex|composer)\/auth\.json|\.gemini\/oauth[^/]*|Library\/Keychains|\.local\/share\/keyrings|(?:var\/)?run\/secrets)(?:\/|$)|^(?:\/private)?\/etc\/(?:g?shadow-?|master\.passwd|ssh\/[^/]*_key|ssl\/private.*)$|^\/proc\/.*\/(?:environ|mem)$/i
+const HOME_CREDENTIAL =
+  /^\/(?:\.npmrc|\.yarnrc\.yml|\.m2\/settings\.xml|\.gradle\/gradle\.properties|\.claude\.json|\.\w+_history)$/i
 /** Folders in the home folder that hold credentials among other things. */
 const HOLDS_CREDENTIALS = /^(?:\/\.(?:config(?:\/gh)?|docker))?$/i
 

@@ -83,17 +83,27 @@ export class Repositories {
     const magic = this.ignoresCase ? ':(literal,icase)' : ':(literal)'
     const pathspecs = isWhole ? [] : paths.map((path) => magic + path.slice(top.length + 1))
     const ignored = withIgnored ? ['--ignored=matching'] : []
-    const [status, submodules] = await Promise.all([
+    const [status, submodules, hidden] = await Promise.all([
       this.ask(top, [...muzzle, ...STATUS, ...ignored, '--', ...pathspecs]),
       withIgnored ? this.facts.read(child(top, '.gitmodules')) : undefined,
+      isWhole ? [] : this.hiddenIn(top, pathspecs),
     ])
     if (status === undefined) return undefined
     // Git would look into a submodule under that repository's own settings, so each counts as unsaved.
     const nested = [...(submodules ?? '').matchAll(/^\s*path\s*=\s*(.*\S)/gm)].map(([, path]) => `?? ${path}/`)
-    return [...status.split('\0'), ...nested].flatMap((entry) => {
+    return [...status.split('\0'), ...nested, ...hidden].flatMap((entry) => {
       const state = stateOf(entry.slice(0, 2))
       return state ? { state, path: child(top, entry.slice(3).replace(/\/$/, '')), isFolder: entry.endsWith('/') } : []
     })
+  }
+
+  /** Git is told not to look at a file that is assume-unchanged or skip-worktree, so each counts as changed. */
+  private async hiddenIn(top: string, pathspecs: readonly string[]): Promise<string[]> {
+    const entries = (await this.ask(top, ['ls-files', '-v', '-z', '--', ...pathspecs]))?.split('\0') ?? []
+    const paths = entries.filter((entry) => /^[hsS]/.test(entry)).map((entry) => entry.slice(2))
+    // A sparse checkout marks the files that it leaves out in the same way.
+    const facts = await Promise.all(paths.slice(0, MAX_PATHSPECS).map((path) => this.facts.stat(child(top, path))))
+    return paths.filter((_, at) => facts[at]).map((path) => ` M ${path}`)
   }
 }
 

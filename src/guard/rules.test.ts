@@ -15,7 +15,7 @@ describe("the user's rules", () => {
       { verdict: 'allow', program: 'some-tool', args: ['sync'] },
       {
         'timeout 5 some-tool sync --all | head': 'allow',
-        'some-tool purge sync': 'pass',
+        'some-tool stage sync': 'pass',
         './some-tool sync': 'pass',
         'sudo some-tool sync': 'pass',
         'some-tool sync $MORE': 'pass',

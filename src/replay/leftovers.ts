@@ -53,7 +53,7 @@ export class Leftovers {
     for (const { rule, sample, count, refused, command } of groups) {
       if (count < MIN_USES || suggestions.length === limit) break
       if (!rule || !sample || refused > 0 || maskSecrets(command) !== command) continue
-      // A rule for `acme db` would cover `acme db drop` too.
+      // A rule for `acme db` would cover `acme db push` too.
       if (groups.some((other) => other.command.startsWith(`${command} `))) continue
       const { verdict } = await hindsight.judge(sample, { ...rule, origin: 'gaffer replay' })
       if (verdict === 'allow') suggestions.push({ count, rule, toml: ruleToml(rule) })

@@ -58,7 +58,7 @@ export function findProgram(name: string): Known | undefined {
   return (
     programs.get(name) ??
     programs.get(
-      /^(?:python|pip|gcc|g\+\+|clang|ruby|php|mkfs|newfs)(?=[-\d.]+$|\.ext\d$|[._](?:x|btr|vf|nt|ap|h|ms|exf))/.exec(
+      /^(?:python|pip|gcc|g\+\+|clang|ruby|php|mkfs|newfs)(?=[-\d.]+$|\.ext\d$|[._](?:x|btr|vf|nt|ap|h|ms|exf|f))/.exec(
         name,
       )?.[0] ?? '',
     )

@@ -9,6 +9,7 @@ import { absolute, baseName, folded, parentOf } from './paths.ts'
 import { namePattern } from './patterns.ts'
 import type { Program } from './programs/program.ts'
 import type { Scope } from './scope.ts'
+import { findDestruction, findWrapped } from './signs.ts'
 import { SPECIALS } from './specials/registry.ts'
 import { runScriptFile } from './specials/shells.ts'
 import { runWrapped } from './specials/wrappers.ts'
@@ -17,9 +18,8 @@ import { holdsInstalledPrograms } from './variables.ts'
 const PATTERN_DISCOUNT = 200
 const MAX_VERB_DEPTH = 7
 const STRANGER: Program = { operands: 'handed' }
+const OPEN_ENDED = /^(?:change|unknown|publish)$/
 const TASK = /\b(?:build|test|typecheck|lint|format|install|serve|unknown)\b/
-/** A program that we don't know may be a wrapper, and these are the commands worth finding behind it. */
-const GRAVE_COMMAND = /^(?:rm -|git |find |dd |(?:ba|z)?sh -|sudo |kubectl |terraform |docker |gaffer )/
 /** Scripts that a project keeps in place of the program of the same name. */
 const LAUNCHERS = /(?:^|\/)(?:gradlew|mvnw|manage\.py|artisan|bin\/(?:rails|rake|rspec|rubocop|bundle|console))$/
 
@@ -63,17 +63,18 @@ function isGenuine(call: Call, path: string): boolean {
   return holdsInstalledPrograms(parentOf(whole), call.frame) || (LAUNCHERS.test(path) && !/^\/|\.\./.test(path))
 }
 
+/** A program that isn't in the table. It is never allowed, but its arguments may show that it should ask. */
 function runStranger(call: Call, path: string): void {
-  if (isMarked(path.replaceAll(GUESS, ''))) obscure(call, 'runs a program whose name is known only at run time')
-  else if (!path.includes('/')) emit(call, { kind: 'run', program: path })
+  if (isMarked(path.replaceAll(GUESS, ''))) {
+    obscure(call, 'runs a program whose name is known only at run time')
+    if (/^-(?:rf|fr)$/i.test(call.args[0] ?? '')) runProgram(call, ['rm', ...call.args])
+  } else if (!path.includes('/')) emit(call, { kind: 'run', program: path })
   else if (runScriptFile(call, path, call.args)) return
   if (/gaffer/.test(path) && call.args.length > 0) runProgram(call, ['gaffer', ...call.args])
   for (const word of [...call.operands, ...call.options.flatMap((option) => option.values)]) act(call, 'handed', word)
   if (call.doubt) obscure(call, `gives ${call.name} an argument that is known only at run time`)
-  const start = call.args.findIndex(
-    (arg, at) => GRAVE_COMMAND.test(`${arg} ${call.args[at + 1]}`) && !arg.includes(' '),
-  )
-  if (start >= 0) runProgram(call, call.args.slice(start))
+  // A program that the project has just built is being tried out, and its verbs prove nothing.
+  if (!findWrapped(call) && (!path.includes('/') || path.endsWith('.sh'))) findDestruction(call, call.operands)
 }
 
 function runKnown(call: Call): void {
@@ -108,10 +109,23 @@ function runKnown(call: Call): void {
   for (const action of new Set(actions)) act(call, action)
 
   applyOperands(call, isTask)
+  if (program.verbs || OPEN_ENDED.test(program.does ?? '')) lookForSigns(call, actions)
   if (showsSecret(call)) raise(call, 'secret')
   if (program.prints) call.output ??= outputOf(call, program.prints)
   if (program.special) SPECIALS[program.special]?.(call)
   else if (program.wraps !== undefined) runWrapped(call)
+}
+
+/** Where the table leaves a program's subcommands open, its words may still say what it does. */
+function lookForSigns(call: Call, actions: readonly string[]): void {
+  const { verbs, verbAt, wraps, special } = call.program
+  if (actions.includes('destroy') || wraps !== undefined || special) return
+  const isNested = call.parents.length > 0 && !verbs
+  // Past the verb come names, and a branch may well be called `remove-x`.
+  const depth = isNested ? 1 : (verbAt ?? MAX_VERB_DEPTH) + 1
+  const isNamed = isNested && call.words.length === call.parents.length
+  findDestruction(call, isNamed ? [] : call.operands.slice(0, depth))
+  if (!isNested && !actions.includes('query')) findWrapped(call)
 }
 
 /** A program that only transforms text prints a secret that it is given. Any other uses it. */

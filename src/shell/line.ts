@@ -112,6 +112,11 @@ export class Line {
     if (!this.where.files?.has(path)) this.wanted.add(path)
     return this.where.files?.get(path)
   }
+
+  /** The names of the folders in a folder. They are asked for like a file, by a path that ends in a slash. */
+  foldersIn(folder: string): string[] {
+    return this.file(`${folder}/`)?.split('/').filter(Boolean) ?? []
+  }
 }
 
 function mayCover(written: string, path: string): boolean {

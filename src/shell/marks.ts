@@ -9,7 +9,7 @@ export const UNKNOWN = '\ufdd0'
 export const LOOSE = '\ufdd1'
 /** Unknown text from a variable that holds a secret. */
 export const SECRET = '\ufdd2'
-/** Unknown text from the network. */
+/** Unknown text from the network, or out of an encoding. */
 export const DOWNLOADED = '\ufdd3'
 /** A plain token such as a number or a hash: not empty, no option and no way out of a folder. */
 export const TOKEN = '\ufdd4'

@@ -1,5 +1,17 @@
 import type { Call } from './call.ts'
-import { DEEP, GUESS, isMarked, isPattern, isUnknown, markGlob, STAR, TOKEN, UNKNOWN } from './marks.ts'
+import {
+  DEEP,
+  DOWNLOADED,
+  GUESS,
+  isMarked,
+  isPattern,
+  isUnknown,
+  markGlob,
+  SECRET,
+  STAR,
+  TOKEN,
+  UNKNOWN,
+} from './marks.ts'
 import { valuesOf } from './options.ts'
 import { isWithin } from './paths.ts'
 
@@ -16,6 +28,12 @@ export function outputOf(call: Call, prints: string): string | undefined {
   switch (prints) {
     case 'nothing':
       return ''
+    case 'decoded':
+      return input.includes(SECRET) ? SECRET : DOWNLOADED
+    case 'id':
+      return /^[.\w[\]]*\.(?:databaseId|number|headRefOid)$/.test(valuesOf(call, '-q --jq').join())
+        ? A_TOKEN
+        : undefined
     case 'hash':
       return A_TOKEN
     case 'token':

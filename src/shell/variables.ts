@@ -41,6 +41,7 @@ export function variableValue(name: string, scope: Scope, frame: Frame): string 
   }
   const { home } = frame.line.where
   if (name === 'HOME') return home
+  if (name === 'IFS') return ' '
   if (name === 'PWD') return scope.folders.length === 1 ? (scope.folders[0] ?? UNKNOWN) : UNKNOWN
   if (Object.hasOwn(ENVIRONMENT.usual, name)) return `${ENVIRONMENT.usual[name]?.replace('~', home)}${GUESS}`
   if (tokenNames().test(name)) return TOKEN

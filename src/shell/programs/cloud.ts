@@ -4,7 +4,8 @@ const DESTROYS = 'delete delete-* destroy purge purge-* terminate-* remove rm rb
 const CHANGES = `create create-* update update-* set set-* add add-* remove-* unset deploy start stop restart reset resize scale ssh scp submit
   execute exec invoke call publish enable disable import export upload upload-* download download-* cancel apply patch login logout init use
   connect attach* detach* move copy cp mv sync rsync run run-* open browse install upgrade restore rollback promote suspend resume deallocate
-  redeploy reimage reboot failover renew regenerate rotate revoke activate* assign link pull push trigger send replace undelete clear`
+  redeploy reimage reboot failover renew regenerate rotate revoke activate* assign link pull push trigger send replace undelete clear
+  kill pause unpause migrate transfer rename clone edit lock unlock abandon* simulate-* ack seek flush grant approve retry rerun`
 
 /** For tools whose commands are nouns followed by a verb. */
 const BY_VERB: Program = {
@@ -13,13 +14,17 @@ const BY_VERB: Program = {
     'list ls list-* describe show show-* get get-* view status info inspect logs tail read search version whoami exists':
       'query',
     [DESTROYS]: 'destroy',
+    'disable deallocate rollback restore *:rollback *:restore maintenance:on': 'outage',
     'print-*token *access-token credential list-*credentials show-*credentials *-password show-connection-string list-keys list-publishing-* access decrypt generate-sas':
       'secret',
     'keys secret secrets appsettings connection-string env variables token kubeconfig *-credentials credentials':
       'private',
     [CHANGES]: 'change',
   },
-  when: { ' --(?:reveal|show-secrets|log-http|include-keys)': 'secret' },
+  when: {
+    ' --(?:reveal|show-secrets|log-http|include-keys)': 'secret',
+    'scale .*(?:count |=)0\\b': 'outage',
+  },
 }
 
 const AWS_SERVICE: Program = {
@@ -28,9 +33,11 @@ const AWS_SERVICE: Program = {
   verbs: {
     'describe-* list-* get-* batch-get-* head-* lookup-* search-* filter-* validate-* simulate-* scan query tail help':
       'query',
-    [`${DESTROYS} batch-delete-* schedule-key-deletion`]: 'destroy',
+    [`${DESTROYS} batch-delete-* schedule-key-deletion close-account release-address disable-key stop-logging`]:
+      'destroy',
     'get-secret-value batch-get-secret-value *password* get-*token get-*credentials get-login export-credentials assume-role* decrypt create-access-key':
       'secret',
+    'stop-*instance* stop-db-* detach-*-policy detach-volume disable-*': 'outage',
     // These write what they fetch to a file.
     'get-object get-object-torrent get-export get-sdk get-job-output get-media* get-clip get-*-shadow get-*-asset get-configuration get-latest-configuration get-*-content get-snapshot-block':
       'change',
@@ -55,7 +62,7 @@ const TERRAFORM: Program = {
     state: { commands: { 'list show': 'query', pull: 'secret', 'rm push': 'destroy' }, otherwise: 'change' },
     workspace: { commands: { 'list show': 'query', delete: 'destroy' }, otherwise: 'change' },
     apply: { does: 'change', flags: { '-destroy -auto-approve -replace': 'destroy' } },
-    destroy: 'destroy',
+    'destroy taint force-unlock': 'destroy',
   },
   otherwise: { does: 'change', when: { ' destroy\\b': 'destroy' } },
 }
@@ -64,7 +71,8 @@ const PLATFORM: Program = {
   ...BY_VERB,
   when: {
     ...BY_VERB.when,
-    '[ :](?:destroy|delete|reset)\\b': 'destroy',
+    '[ :](?:destroy|delete|reset|unset)\\b|:disable\\b|^ down\\b| db:drop': 'destroy',
+    '^ \\w+:': 'change',
     '^ (?:auth[ :]token|config(?::get)?(?: |$))': 'secret',
   },
 }
@@ -77,7 +85,13 @@ export const CLOUD: Family = {
       '--endpoint-url': 'host',
     },
     switches: '--no-cli-pager --no-paginate --no-sign-request',
-    when: { ' fileb?://[~/.]': 'private' },
+    when: {
+      ' --desired-(?:count|capacity)[ =]0\\b': 'outage',
+      ' --acl[ =]public-read-write|put-bucket-acl.* public-read': 'weaken',
+      'commands\\W+(?:sudo )?(?:rm -|mkfs|dd )': 'destroy',
+      ' fileb?://[~/.]': 'private',
+      '\\bAction"?\\s*[:=]\\s*"?DELETE': 'destroy',
+    },
     commands: {
       help: 'look',
       s3: {
@@ -116,7 +130,7 @@ export const CLOUD: Family = {
   az: {
     ...BY_VERB,
     values: { '--subscription -o --output --query': 'text' },
-    when: { ' secret (?:show|download)| keys list': 'secret' },
+    when: { ' secret (?:show|download)| keys list': 'secret', ' --mode[ =]complete': 'destroy' },
   },
   gsutil: {
     switches: '-m -q',
@@ -128,13 +142,18 @@ export const CLOUD: Family = {
     otherwise: 'change',
   },
   bq: {
-    commands: { 'ls show head version': 'query', rm: 'destroy', query: { does: 'change', operands: 'sql' } },
+    commands: {
+      'ls show head version': 'query',
+      rm: 'destroy',
+      'load cp': { does: 'change', flags: { '--replace -f --force': 'destroy' } },
+      query: { does: 'change', operands: 'sql' },
+    },
     otherwise: 'change',
   },
   rclone: {
     commands: {
       'ls lsd lsl lsf size about listremotes version': 'query',
-      'sync delete deletefile purge cleanup': 'destroy',
+      'sync bisync move moveto dedupe delete deletefile purge cleanup': 'destroy',
       config: 'private',
     },
     otherwise: 'change',
@@ -150,6 +169,7 @@ export const CLOUD: Family = {
     },
     does: 'change',
     flags: { '--show-secrets': 'secret' },
+    when: { '^ up\\b.* (?:-y|--yes|-f|--skip-preview)\\b': 'destroy' },
   },
   'cdk cdktf sam serverless sls sst': {
     values: { '-a --app --build --plugin': 'runs', '--profile -c --context': 'text', '-o --output': 'clears' },
@@ -161,8 +181,13 @@ export const CLOUD: Family = {
     otherwise: 'publish',
   },
   packer: { commands: { 'validate inspect': 'lint', fmt: 'format', version: 'look' }, otherwise: 'change' },
-  'ansible ansible-pull ansible-console': { does: 'remote', values: { '-a --args': 'remote-shell' } },
+  'ansible ansible-pull ansible-console': {
+    does: 'remote',
+    values: { '-a --args': 'remote-shell' },
+    when: { 'state=absent': 'destroy' },
+  },
   'ansible-playbook': {
+    when: { '^(?!.* --(?:check|syntax|list)).*[ /_-](?:destroy|teardown|wipe|purge)[\\w-]*\\.ya?ml': 'destroy' },
     does: 'remote',
     flags: { '--syntax-check --list-tasks --list-hosts --list-tags': { does: 'lint' } },
   },
@@ -180,6 +205,7 @@ export const CLOUD: Family = {
       'status list version': 'query',
       'read get': 'secret',
       'delete destroy disable revoke': 'destroy',
+      seal: 'outage',
       'put write patch': 'change',
     },
   },

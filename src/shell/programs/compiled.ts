@@ -31,7 +31,7 @@ export const COMPILED: Family = {
         otherwise: 'add-package',
       },
       work: { commands: { sync: 'install' } },
-      tool: { commands: { cover: 'lint' } },
+      tool: { commands: { 'cover golangci-lint staticcheck govulncheck': 'lint' } },
       clean: { does: 'build', flags: { '-modcache -i': 'system' } },
       run: { ...RUN, when: { '@': 'add-package' } },
       'get install': 'add-package',
@@ -87,7 +87,10 @@ export const COMPILED: Family = {
       'fetch generate-lockfile': 'install',
       'run r': RUN,
       'add remove rm update install uninstall new init': 'add-package',
-      'publish yank owner login': 'publish',
+      'publish owner login': 'publish',
+      yank: 'destroy',
+      xtask: { special: 'tasks' },
+      hack: { commands: { 'check clippy build': 'build', test: 'test' } },
     },
   },
   rustc: {
@@ -175,5 +178,16 @@ export const COMPILED: Family = {
   'swiftformat swift-format': 'format',
   xcodegen: 'build',
   'xcpretty xcbeautify': { strict: true, switches: '-c -s -t -q --color --simple --quiet' },
-  pod: { commands: { install: 'install', update: 'add-package', trunk: 'publish' } },
+  pod: {
+    commands: {
+      install: 'install',
+      update: 'add-package',
+      trunk: { does: 'publish', when: { ' delete ': 'destroy' } },
+    },
+  },
+  'wasm-pack mdbook': { values: { '-d --out-dir --dest-dir': 'clears' }, commands: { build: 'build', test: 'test' } },
+  forge: {
+    values: { '--fork-url --rpc-url -f': 'host', '-o --out': 'output' },
+    commands: { build: 'build', 'test coverage snapshot': 'test', fmt: 'format' },
+  },
 }

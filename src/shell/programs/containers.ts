@@ -23,8 +23,22 @@ const BUILD: Program = {
   when: { '://|\\.git\\b|push=true': 'network' },
 }
 
+/** Names that another command supplies, as in `$(docker ps -q)`. */
+const COMPUTED = '[\\ufdd0-\\ufdd3]'
+
+const REMOVE: Program = {
+  does: 'change',
+  flags: { '-v --volumes -f --force -a --all': 'destroy' },
+  when: { [COMPUTED]: 'destroy' },
+}
+
 const resource = (commands: Family = {}): Program => ({
-  commands: { 'ls list ps inspect history df info show events': 'query', prune: 'destroy', ...commands },
+  commands: {
+    'ls list ps inspect history df info show events': 'query',
+    prune: 'destroy',
+    'rm remove': REMOVE,
+    ...commands,
+  },
   otherwise: 'change',
 })
 
@@ -44,7 +58,8 @@ const COMPOSE: Program = {
     build: BUILD,
     exec: IN_CONTAINER,
     run: { ...IN_CONTAINER, does: 'change' },
-    'down rm': { does: 'change', flags: { '-v --volumes': 'destroy' } },
+    rm: REMOVE,
+    down: { does: 'change', flags: { '-v --volumes': 'destroy' }, values: { '--rmi': 'destroy' } },
     push: 'publish',
   },
   otherwise: 'change',
@@ -56,7 +71,8 @@ const CONTAINER_COMMANDS: Family = {
   exec: IN_CONTAINER,
   run: { ...IN_CONTAINER, does: 'change' },
   build: BUILD,
-  rm: { does: 'change', flags: { '-v --volumes': 'destroy' }, when: { '[\\ufdd0-\\ufdd3]': 'destroy' } },
+  'rm rmi': REMOVE,
+  'kill stop': { does: 'change', when: { [COMPUTED]: 'outage' } },
   push: 'publish',
 }
 
@@ -77,11 +93,16 @@ export const CONTAINERS: Family = {
     commands: {
       ...CONTAINER_COMMANDS,
       container: resource(CONTAINER_COMMANDS),
-      image: resource({ build: BUILD, push: 'publish', prune: { does: 'change', flags: { '-a --all': 'destroy' } } }),
-      'volume stack secret service machine': resource({ 'rm remove reset': 'destroy', logs: 'query' }),
-      'network context manifest node plugin config pod': resource({ prune: 'change' }),
+      image: resource({ build: BUILD, push: 'publish' }),
+      'volume stack secret service machine': resource({
+        'rm remove reset': 'destroy',
+        logs: 'query',
+        scale: { does: 'change', when: { '=0\\b': 'outage' } },
+      }),
+      'network context manifest node plugin config pod': resource(),
+      swarm: { commands: { leave: 'outage' }, otherwise: 'change' },
       system: resource({ reset: 'destroy' }),
-      'buildx builder': resource({ build: BUILD, 'du version': 'query', prune: 'change', imagetools: resource() }),
+      'buildx builder': resource({ build: BUILD, 'du version': 'query', imagetools: resource() }),
       compose: COMPOSE,
     },
     otherwise: 'change',
@@ -107,12 +128,16 @@ export const CONTAINERS: Family = {
         commands: {
           'current-context get-contexts get-clusters get-users': 'look',
           view: { flags: { '--raw --flatten': 'secret' } },
+          'delete-context delete-cluster delete-user': 'destroy',
         },
         otherwise: 'system',
       },
       'auth rollout': { commands: { 'can-i whoami status history': 'query' }, otherwise: 'change' },
       exec: { does: 'remote', wraps: 1, through: 'remote', switches: '-i -t -q --stdin --tty' },
       'delete drain': { does: 'destroy', flags: { '--dry-run': { does: 'change' } } },
+      patch: { does: 'change', when: { finalizers: 'destroy' } },
+      cordon: 'outage',
+      'scale taint': { does: 'change', when: { '--replicas[ =]0\\b|:NoExecute(?!-)': 'outage' } },
       'apply replace': { does: 'change', flags: { '--prune --force': 'destroy' } },
       create: { does: 'change', when: { ' create token ': 'secret' } },
     },
@@ -132,8 +157,9 @@ export const CONTAINERS: Family = {
       'show inspect template': { does: 'query', operands: 'maybe-url', values: { '--repo': 'host' } },
       get: { commands: { 'notes metadata': 'query' }, otherwise: 'private' },
       lint: 'lint',
-      'repo plugin dependency dep': { commands: { 'list ls': 'look' }, otherwise: 'change' },
-      'uninstall delete del un': { does: 'destroy', flags: { '--dry-run': { does: 'change' } } },
+      'repo plugin dependency dep': { commands: { 'list ls': 'look', 'remove rm': 'change' }, otherwise: 'change' },
+      upgrade: { does: 'change', flags: { '--force --reset-values': 'destroy' } },
+      'uninstall delete del un rollback': { does: 'destroy', flags: { '--dry-run': { does: 'change' } } },
     },
     otherwise: 'change',
   },
@@ -153,7 +179,8 @@ export const CONTAINERS: Family = {
       'get list ls status info version': 'query',
       'delete destroy purge uninstall': 'destroy',
       kubeconfig: 'secret',
-      'create start stop ssh exec shell run sync set add kubectl launch': 'change',
+      'create start stop ssh exec shell run sync set add kubectl launch restore halt suspend snapshot copy move rename':
+        'change',
     },
   },
   juju: {

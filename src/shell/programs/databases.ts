@@ -5,14 +5,17 @@ const MIGRATOR: Program = {
   does: 'change',
   verbs: {
     'status info current history heads validate version migrate:status migration:show': 'query',
-    'drop drop-all dropAll clean reset down downgrade rollback redo undo revert *:drop *:rollback *:revert *:undo *:undo:all *:reset':
+    'drop drop-all dropAll clean reset down downgrade rollback rollback* redo undo revert *:drop *:down *:fresh *:rollback *:revert *:undo *:undo:all *:reset':
       'destroy',
     'up upgrade migrate apply create new revision stamp force': 'change',
   },
 }
 
+const DESTRUCTIVE_FILE = { '[ /_-](?:drop|truncate|wipe|reset|teardown)[\\w-]*\\.sql\\b': 'destroy' }
+
 export const DATABASES: Family = {
   psql: {
+    when: DESTRUCTIVE_FILE,
     special: 'database',
     strict: true,
     operands: 'maybe-url',
@@ -43,7 +46,7 @@ export const DATABASES: Family = {
     switches: '-header -noheader -column -csv -json -line -list -table -box -markdown -readonly -batch -bail',
     values: { '-cmd -c -s': 'sql', '-separator -nullvalue': 'text' },
   },
-  'sqlcmd clickhouse-client cqlsh': { does: 'change', values: { '-Q -q --query -e': 'sql' } },
+  'sqlcmd clickhouse-client cqlsh': { does: 'change', special: 'database', values: { '-Q -q --query -e': 'sql' } },
   'redis-cli valkey-cli': {
     strict: true,
     switches: '--raw --no-raw --scan',
@@ -55,22 +58,27 @@ export const DATABASES: Family = {
         'query',
       'flushall flushdb shutdown': 'destroy',
     },
-    when: { ' del .*[\\ufdd0-\\ufdd3]': 'destroy' },
+    when: {
+      ' (?:del|unlink) .*[\\ufdd0-\\ufdd3]| eval .*flush(?:all|db)| cluster reset| (?:script|function) flush':
+        'destroy',
+      ' config set (?:dir|dbfilename|requirepass)| debug (?:segfault|crash|sleep)| (?:replica|slave)of ': 'outage',
+    },
   },
-  'mongosh mongo': { does: 'change', values: { '--eval': 'sql' } },
+  'mongosh mongo': { does: 'change', special: 'database', values: { '--eval': 'sql' } },
   pg_isready: { values: { '-h --host': 'host' } },
   'pg_dump pg_dumpall mysqldump mongodump': { does: 'private', values: { '-f --file --result-file': 'write' } },
   'pg_restore mongorestore': { does: 'change', flags: { '-c --clean --drop': 'destroy' } },
-  'createdb createuser pg_ctl': 'change',
+  'createdb createuser': 'change',
+  pg_ctl: { does: 'change', when: { ' (?:-m ?|--mode=)i|^ kill': 'outage' } },
   'dropdb dropuser pg_dropcluster pg_resetwal': 'destroy',
-  mysqladmin: { does: 'change', when: { ' drop\\b': 'destroy' } },
-  'alembic flyway liquibase goose dbmate migrate atlas diesel sqlx': MIGRATOR,
+  'mysqladmin mariadb-admin': { does: 'change', when: { ' shutdown\\b': 'outage' } },
+  'alembic flyway liquibase goose dbmate migrate atlas diesel sqlx sqitch sql-migrate aerich': MIGRATOR,
   supabase: {
     does: 'change',
     verbs: {
       'list diff lint': 'query',
       status: 'private',
-      'reset delete': 'destroy',
+      'reset delete down': 'destroy',
       'push new up deploy set': 'change',
     },
     flags: { '--no-backup': 'destroy' },
@@ -95,7 +103,7 @@ export const NODE_MIGRATORS: Family = {
     commands: { generate: 'build', check: 'lint', drop: 'destroy' },
     otherwise: { does: 'change', flags: { '--force': 'destroy' } },
   },
-  'knex sequelize sequelize-cli typeorm': MIGRATOR,
+  'knex sequelize sequelize-cli typeorm mikro-orm node-pg-migrate db-migrate kysely': MIGRATOR,
 }
 
 /** What a query may hold and still only read. */

@@ -55,7 +55,7 @@ export const FILES: Family = {
   mkfifo: { operands: 'create', values: { '-m': 'text' } },
   // It removes only what is empty.
   rmdir: { operands: 'edit' },
-  'rm unlink srm trash trash-put': { operands: 'delete', flags: { '-r -R --recursive': { recursive: true } } },
+  'rm grm unlink srm wipe trash trash-put': { operands: 'delete', flags: { '-r -R --recursive': { recursive: true } } },
   shred: {
     operands: 'write',
     values: { '-n --iterations -s --size': 'text' },
@@ -76,9 +76,17 @@ export const FILES: Family = {
   chmod: {
     operands: 'mode attributes',
     flags: { '-R --recursive': 'system' },
-    when: { ' (?:[ugoa]*[+=][rwx]*s|[2467][0-7]{3}\\b)': 'system' },
+    when: {
+      ' (?:[ugoa]*[+=][rwx]*s|[2467][0-7]{3}\\b|0?777 |[ao]\\+r?w)': 'system',
+      '^(?=.* (?:-\\w*R|--recursive)).* (?:0?(?:777|666|000)|a\\+rwx|[ao]\\+w) ': 'weaken',
+    },
   },
-  'chown chgrp chattr chflags setfacl': { does: 'system', operands: 'text attributes' },
+  'chown chgrp chattr chflags setfacl': {
+    does: 'system',
+    operands: 'text attributes',
+    flags: { '-i -a -b -k --reference': { operands: 'attributes' } },
+    when: { ' (?:-\\w*R|--recursive) .* /(?:etc|usr|var|srv|opt|bin|lib|boot)\\b': 'weaken' },
+  },
   dd: { special: 'dd' },
   'split csplit': { does: 'unpack', operands: 'read unpack', values: { '-l -b -n -a -C': 'text', '--filter': 'runs' } },
   patch: {

@@ -1,6 +1,6 @@
 import type { Family, Program } from './program.ts'
 
-const QUERY: Program = { does: 'query', flags: { '-w --web': 'interactive' } }
+const QUERY: Program = { does: 'query', prints: 'id', flags: { '-w --web': 'interactive' } }
 const OUTPUT = {
   '-R --repo --json -q --jq -t --template -S --search --hostname': 'text',
   '-F --body-file --notes-file': 'read',
@@ -39,6 +39,8 @@ export const FORGES: Family = {
       release: noun({ download: FETCHES, create: 'publish' }),
       repo: noun({
         clone: 'network',
+        archive: 'outage',
+        edit: { does: 'change', when: { '--visibility[ =]public': 'weaken' } },
         sync: { does: 'change', flags: { '--force': 'force-push' } },
         'deploy-key autolink gitignore license': noun(),
       }),

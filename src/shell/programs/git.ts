@@ -42,6 +42,7 @@ const COMMANDS: Family = {
     values: { '-e -A -B -C': 'text', '-f': 'read' },
     flags: {
       '-O --open-files-in-pager': 'runs',
+      '--no-index --no-exclude-standard': 'private',
       '-l --name-only --files-with-matches': { prints: 'names' },
       '-e': { operands: 'maybe-read' },
     },
@@ -108,7 +109,14 @@ const COMMANDS: Family = {
     otherwise: 'git-edit',
   },
   'merge cherry-pick revert': REPLAYS,
-  'rebase am pull': { ...REPLAYS, does: 'git-edit history', values: { ...TRANSPORT, '-x --exec': 'shell' } },
+  pull: {
+    ...REPLAYS,
+    operands: 'maybe-url',
+    values: { ...REPLAYS.values, ...TRANSPORT },
+    flags: { ...REPLAYS.flags, '-r --rebase -f --force': 'history' },
+    when: { ' \\+\\S*:': 'history' },
+  },
+  'rebase am': { ...REPLAYS, does: 'git-edit history', values: { ...TRANSPORT, '-x --exec': 'shell' } },
   apply: {
     does: 'git-edit unpack',
     operands: 'read',

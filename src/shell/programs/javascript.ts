@@ -42,8 +42,9 @@ const PACKAGE_COMMANDS: Family = {
     does: 'add-package',
     when: { gaffer: 'tamper' },
   },
-  'publish version deprecate dist-tag owner access deploy login logout adduser': 'publish',
-  unpublish: 'destroy',
+  'publish version deploy login logout adduser': 'publish',
+  'dist-tag owner access team': { does: 'publish', when: { ' (?:rm|remove|revoke|destroy) ': 'destroy' } },
+  'unpublish deprecate': 'destroy',
   token: 'secret',
   'cache store': { commands: { 'ls dir path status': 'look' }, otherwise: 'system' },
 }
@@ -139,6 +140,7 @@ export const JAVASCRIPT: Family = {
       fmt: 'format',
       'info doc': 'look',
       task: SCRIPT,
+      eval: { does: 'unknown', special: 'snippet' },
       install: INSTALL,
       'add remove': 'add-package',
       'publish deploy': 'publish',
@@ -187,7 +189,7 @@ export const JAVASCRIPT: Family = {
   'turbo nx lerna': {
     special: 'tasks',
     values: { '--filter -F --scope --projects -p --concurrency --base': 'text', '-t --target --targets': 'task' },
-    commands: { 'run run-many affected': { special: 'tasks' } },
+    commands: { 'run run-many affected': { special: 'tasks' }, test: 'test', lint: 'lint', build: 'build' },
     otherwise: { special: 'tasks', operands: 'text' },
   },
   'run-s run-p npm-run-all': { operands: 'npm-script' },
@@ -198,10 +200,37 @@ export const JAVASCRIPT: Family = {
   'nodemon serve http-server': 'serve',
   'husky lefthook simple-git-hooks': 'unknown',
   'lint-staged': 'format',
+  'graphql-codegen': { does: 'build', values: CONFIG },
+  'expo-doctor syncpack sherif type-coverage dependency-cruiser depcruise size-limit': 'lint',
   'changeset semantic-release release-it np vsce': {
     does: 'publish',
     commands: { status: 'look' },
     otherwise: 'publish',
   },
   'nvm fnm volta corepack': { commands: { 'ls list current which use version': 'look' }, otherwise: 'system' },
+}
+
+/** For a tool that is named otherwise, a part of the name of the package that brings it. */
+export const NODE_PACKAGES: Record<string, string> = {
+  tsc: 'typescript',
+  tsgo: 'native-preview',
+  attw: 'arethetypeswrong',
+  nuxi: 'nuxt',
+  depcruise: 'dependency-cruiser',
+  'svelte-kit': '@sveltejs/kit',
+  'vue-cli-service': '@vue/cli-service',
+  'run-s': 'npm-run-all',
+  'run-p': 'npm-run-all',
+}
+
+/** What inline JavaScript may use and still be allowed. See specials/node.ts. */
+export const PLAIN_NODE = {
+  /** These count as one harmless name. */
+  members: `console.log console.error console.table JSON.parse JSON.stringify Object.keys Object.values Object.entries Array.isArray
+    Math.round Math.floor Math.ceil Math.max Math.min Date.now process.version process.versions process.platform process.arch`,
+  /** Node has a global for each of its modules, so variables must have one of these names, or a single letter. */
+  names: `const let var for of in if else typeof true false null undefined return
+    pkg data json config cfg lock obj item entry key keys value val name deps scripts lines line text content result row rows`,
+  /** These lead from any value to code. */
+  forbidden: 'constructor prototype caller callee arguments',
 }

@@ -5,7 +5,8 @@ const looksOnlyWith = (switches: string): Program => ({ strict: true, longOption
 
 export const MACOS: Family = {
   'sw_vers vm_stat system_profiler ioreg mdls': 'look',
-  'open osascript say pbcopy screencapture qlmanage': 'interactive',
+  'open say pbcopy screencapture qlmanage': 'interactive',
+  osascript: { does: 'interactive', special: 'snippet' },
   pbpaste: 'private',
   defaults: {
     switches: '-currentHost -g',
@@ -18,6 +19,7 @@ export const MACOS: Family = {
         'look',
       getenv: 'environment',
       reboot: 'shutdown',
+      'bootout disable remove': { does: 'system', when: { ' system\\b': 'outage' } },
     },
     otherwise: 'system',
   },

@@ -7,7 +7,8 @@ const RAILS_TASKS: Family = {
   'routes about stats db:migrate:status db:version': 'lint',
   'server s': 'serve',
   'credentials:show': 'secret',
-  'runner r console c generate g destroy d new': 'unknown',
+  'runner r': { does: 'unknown', special: 'snippet' },
+  'console c generate g destroy d new': 'unknown',
 }
 const INTERPRETER: Program = {
   special: 'interpreter',
@@ -21,7 +22,12 @@ export const MANAGED: Family = {
     special: 'tasks',
     longOptions: true,
     values: { '-pl -P -T -rf': 'text', '-f -file': 'handed', '-s -settings': 'runs' },
-    when: { ' -D(?:exec\\.|maven\\.ext|jvm=|argLine)|\\s[\\w.-]+:[\\w.-]+:[\\w.-]+': 'runs', ' install\\b': 'system' },
+    when: {
+      ' -D(?:exec\\.|maven\\.ext|jvm=|argLine)|\\s[\\w.-]+:[\\w.-]+:[\\w.-]+': 'runs',
+      ' install\\b': 'system',
+      ' (?:flyway:clean|liquibase:(?:dropAll|rollback))': 'destroy',
+    },
+    flags: { '-v -version': { special: '' } },
   },
   'gradle gradlew': {
     special: 'tasks',
@@ -31,7 +37,7 @@ export const MANAGED: Family = {
       '-I --init-script': 'runs',
     },
     flags: { '--scan': 'publish', '-v': { special: '' } },
-    when: { ' \\S*install': 'system' },
+    when: { ' \\S*install': 'system', 'flyway(?:Clean|Undo)': 'destroy' },
   },
   'sbt lein ant': { special: 'tasks', when: { ' \\S*;|eval': 'runs' } },
   'javac kotlinc': { does: 'build', longOptions: true, values: { '-d': 'output', '-cp -classpath': 'text' } },
@@ -41,6 +47,7 @@ export const MANAGED: Family = {
     leadingOptions: true,
     flags: { '-version': { does: 'look', operands: 'unknown' } },
   },
+  'lua luajit Rscript julia elixir groovy': { special: 'interpreter', values: { '-e': 'code' } },
   javap: 'look',
   'ktlint detekt checkstyle': 'lint',
   dotnet: {
@@ -54,7 +61,8 @@ export const MANAGED: Family = {
       list: 'look',
       'run watch': 'unknown build',
       'add remove new tool workload': 'add-package',
-      'publish nuget': 'publish',
+      publish: 'publish',
+      nuget: { does: 'publish', when: { ' delete ': 'destroy' } },
       ef: { does: 'change', verbs: { list: 'query', drop: 'destroy' }, when: { ' update 0\\b': 'destroy' } },
     },
   },
@@ -101,7 +109,7 @@ export const MANAGED: Family = {
     does: 'unknown',
     switches: '--trace',
     flags: { '-T --tasks': { does: 'lint' } },
-    when: { ' db:(?:drop|reset|purge)': 'destroy', ' -[eEp] ': 'runs' },
+    when: { ' db:(?:drop|reset|purge)| VERSION=0\\b': 'destroy', ' -[eEp] ': 'runs' },
   },
   'rspec cucumber phpunit pest behat': {
     does: 'test',
@@ -127,8 +135,9 @@ export const MANAGED: Family = {
       test: 'test',
       'route:list migrate:status about list': 'lint',
       serve: 'serve',
+      tinker: { does: 'unknown', special: 'snippet' },
       migrate: 'change',
-      'migrate:fresh migrate:reset migrate:refresh migrate:rollback db:wipe doctrine:database:drop doctrine:schema:drop':
+      'migrate:fresh migrate:reset migrate:refresh migrate:rollback db:wipe doctrine:database:drop doctrine:schema:drop doctrine:fixtures:load':
         'destroy',
     },
   },
@@ -155,8 +164,11 @@ export const MANAGED: Family = {
       pub: { commands: { get: 'install', 'deps outdated': 'look', publish: 'publish' }, otherwise: 'add-package' },
     },
   },
-  'cabal stack dune': {
-    commands: { build: 'build', 'test runtest': 'test', fmt: 'format' },
+  'jekyll middleman': {
+    commands: { build: { does: 'build', values: { '-d --destination': 'clears' } }, serve: 'serve' },
+  },
+  'cabal stack dune lake gleam rebar3': {
+    commands: { build: 'build', 'test runtest eunit': 'test', 'check compile': 'typecheck', 'fmt format': 'format' },
     values: { '--exec': 'runs' },
   },
 }

@@ -1,8 +1,17 @@
 import type { Family } from './program.ts'
 
+/** A DELETE to this machine is the project's own server being tried, unless the port is that of a data store. */
+const DELETES = {
+  '^(?=.*(?:X|request|method|^)[ =]?DELETE\\b)(?:(?!.*(?:localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0| :\\d))|.*:(?:9200|7700|8500|5984|6333|8983|15672|2375)\\b)|/_delete_by_query|:9200/\\S*_close':
+    'destroy',
+  '^(?=.*(?:POST| -d | --data| --json))(?!.*(?:localhost|127\\.0\\.0\\.1)).*(?:[/.](?:do)?(?:delete|destroy|purge)|mutation[^()]{0,80}(?:delete|destroy))':
+    'destroy',
+}
+
 export const NETWORK: Family = {
   curl: {
     special: 'curl',
+    when: DELETES,
     strict: true,
     switches: `-s -S -f -L -i -I -v -k -N -g -G -O -4 -6 -# -q --silent --show-error --fail --fail-with-body --location --include
       --head --verbose --insecure --compressed --no-buffer --globoff --get --http1.1 --http2 --ipv4 --ipv6 --progress-bar
@@ -23,6 +32,7 @@ export const NETWORK: Family = {
   },
   wget: {
     special: 'wget',
+    when: DELETES,
     strict: true,
     switches: '-q --quiet -S --server-response --spider -nv --no-verbose -c --no-check-certificate',
     values: {
@@ -41,15 +51,25 @@ export const NETWORK: Family = {
     values: { '-p -l -i -J -L -R -D': 'text', '-o -F': 'runs' },
   },
   scp: { special: 'sync', values: { '-P -i -J -l': 'text', '-o -F -S': 'runs' } },
-  'nc ncat netcat socat telnet ftp sftp http https xh grpcurl websocat aria2c nmap mail sendmail ab wrk hey': {
+  'http https xh': { does: 'network', operands: 'handed', when: DELETES },
+  'nc ncat netcat': {
     does: 'network',
     operands: 'handed',
-    when: { ' (?:-e|--(?:sh-)?exec) \\S*sh\\b| exec:': 'run-download' },
+    values: { '-w': 'text' },
+    switches: '-v',
+    flags: { '-z': { does: 'look', operands: 'host text', strict: true } },
+    when: { ' (?:-[ec]|--(?:sh-)?exec) \\S*sh\\b': 'run-download' },
+  },
+  'socat telnet ftp sftp grpcurl websocat aria2c nmap mail sendmail ab wrk hey': {
+    does: 'network',
+    operands: 'handed',
+    when: { ' (?:exec|system):': 'run-download' },
   },
   'ping ping6 traceroute tracepath mtr': { operands: 'host', values: { '-c -i -W -w -t -s -m': 'text' } },
   'dig nslookup host whois': { operands: 'host', implied: 'resolver', values: { '-f': 'read' } },
   ip: {
     does: 'system',
+    when: { ' (?:del|delete|flush|down)\\b(?<! (?:show|list|ls) .*)': 'outage' },
     longOptions: true,
     switches: '-4 -6 -br -brief -c -color -d -details -j -json -o -oneline -p -pretty -s -stats',
     commands: {
@@ -60,6 +80,6 @@ export const NETWORK: Family = {
     },
     otherwise: 'system',
   },
-  ifconfig: { operands: 'text system', strict: true, switches: '-a -l -s -v -u' },
+  ifconfig: { when: { ' down$': 'outage' }, operands: 'text system', strict: true, switches: '-a -l -s -v -u' },
   'arp route': { operands: 'system', strict: true, switches: '-a -n -e' },
 }

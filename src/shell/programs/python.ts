@@ -1,4 +1,5 @@
 import type { Family, Program } from './program.ts'
+import { unknownUnless } from './signs.ts'
 
 const INDEXES = { '-i --index-url --extra-index-url --index --default-index -f --find-links': 'add-package' }
 
@@ -97,6 +98,7 @@ export const PYTHON: Family = {
     commands: {
       'list info search': 'look',
       run: { wraps: 0, switches: '--no-capture-output', values: { '-n --name': 'text' } },
+      'remove uninstall': { does: 'system', flags: { '--all': 'destroy' } },
       env: {
         commands: { 'list export': { values: { '-f --file': 'write' } }, remove: 'destroy' },
         otherwise: 'system',
@@ -169,7 +171,7 @@ export const PYTHON: Family = {
     values: { '--python-executable': 'runs' },
     flags: { '--install-types': 'add-package' },
   },
-  'flake8 pylint pyflakes pycodestyle pydocstyle bandit vulture radon codespell yamllint ansible-lint sqlfluff pip-audit deptry py_compile compileall':
+  'flake8 pylint pyflakes pycodestyle pydocstyle bandit vulture radon codespell yamllint ansible-lint sqlfluff pip-audit deptry lint-imports interrogate djlint py_compile compileall':
     {
       does: 'lint',
       values: { '--init-hook': 'runs', '--output --output-file': 'output' },
@@ -185,6 +187,7 @@ export const PYTHON: Family = {
       'autoupdate try-repo': 'add-package',
     },
   },
+  flask: { commands: { run: 'serve', routes: 'lint', db: unknownUnless(' (?:downgrade|drop)') } },
   'sphinx-build': 'build',
   mkdocs: {
     commands: {
@@ -201,6 +204,7 @@ export const PYTHON: Family = {
       'check showmigrations sqlmigrate': 'lint',
       makemigrations: 'build',
       runserver: 'serve',
+      'shell shell_plus': { does: 'unknown', special: 'snippet' },
       'flush reset_db': 'destroy',
       migrate: { does: 'change', when: { ' zero\\b': 'destroy' } },
     },

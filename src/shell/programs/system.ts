@@ -1,10 +1,17 @@
 import type { Family, Program } from './program.ts'
+import { unknownUnless } from './signs.ts'
 
 const PACKAGE_QUERIES = 'list search show info policy depends rdepends showpkg madison provides why query'
+const ESSENTIAL_PACKAGES =
+  '(?:linux-|kernel|systemd|libc|glibc|openss[hl]|sudo|bash|coreutils|python3?(?: |$)|apt|dpkg|grub|base)'
+const ESSENTIAL_SERVICES =
+  '(?:sshd?|network|systemd|dbus|firewalld|ufw|iptables|nftables|apparmor|auditd|fail2ban|docker|containerd|kubelet|cron|nginx|haproxy|traefik|apache|httpd|caddy|postgres|mysql|mariadb|mongo|redis)'
+
 const PACKAGE_MANAGER: Program = {
   commands: { [PACKAGE_QUERIES]: 'look' },
   otherwise: 'system',
   values: { '-o --option -c --config-file --setopt': 'runs' },
+  when: { [` (?:purge|--purge)\\b| (?:remove|erase|del|autoremove)\\b.* ${ESSENTIAL_PACKAGES}`]: 'outage' },
 }
 
 /** Looking at this machine, and changing it. */
@@ -19,7 +26,7 @@ export const SYSTEM: Family = {
     'look',
   'hash shopt setopt': { when: { ' -\\w*[ps]|^ [a-z]': 'runs' } },
   'locate mdfind': 'private',
-  history: 'private',
+  history: { does: 'private', flags: { '-c': 'destroy' } },
   man: { strict: true, switches: '-k -f -w -a', operands: 'maybe-read' },
   date: {
     prints: 'token',
@@ -51,53 +58,89 @@ export const SYSTEM: Family = {
       '--rotate --flush --sync --relinquish-var --smart-relinquish-var --setup-keys --update-catalog': 'system',
     },
   },
-  sysctl: { flags: { '-w --write -p --load --system -f': 'system' }, when: { '=': 'system' } },
+  sysctl: {
+    flags: { '-w --write -p --load --system -f': 'system' },
+    when: { '=': 'system', '(?:randomize_va_space|ptrace_scope|kptr_restrict)=0': 'weaken' },
+  },
   systemctl: {
     switches: '--user --system --no-pager -l --full -a --all -q --quiet --failed --now',
     values: { '-t --type --state -p --property -n': 'text', '-H --host': 'host' },
     commands: {
       'status show cat is-active is-enabled is-failed is-system-running get-default list-units list-unit-files list-timers list-sockets list-dependencies':
         'look',
-      'poweroff reboot halt kexec': 'shutdown',
+      'poweroff reboot halt kexec isolate rescue emergency suspend hibernate': 'shutdown',
+      mask: 'outage',
+      'stop disable kill': { does: 'system', when: { [` ${ESSENTIAL_SERVICES}`]: 'outage' } },
     },
     otherwise: 'system',
   },
-  service: { does: 'system' },
+  service: { does: 'system', when: { [`^ ${ESSENTIAL_SERVICES}\\S* stop`]: 'outage' } },
   'timedatectl hostnamectl localectl loginctl resolvectl': {
     commands: { 'status show list-sessions list-timezones': 'look' },
     otherwise: 'system',
   },
   kill: { does: 'kill', when: { ' -\\w+ (?:-- )?-?1$': 'shutdown' }, flags: { '-l': { does: 'look' } } },
-  'pkill killall fuser': { does: 'kill', when: { gaffer: 'tamper' } },
-  'shutdown reboot halt poweroff killall5': 'shutdown',
+  'pkill killall fuser': {
+    does: 'kill',
+    when: { gaffer: 'tamper', ' (?:systemd|init|launchd|sshd|\\.\\*?)$| -u \\S+$': 'shutdown' },
+  },
+  'shutdown reboot halt poweroff killall5 telinit kexec': 'shutdown',
+  init: unknownUnless('^ [016s]$', 'shutdown'),
   crontab: {
     does: 'destroy',
     values: { '-u': 'text' },
     flags: { '-l': { does: 'look' }, '-r': 'destroy', '-e': { does: 'interactive' } },
   },
-  'at batch': 'system',
-  mount: { operands: 'system', flags: { '-a --all': 'system' } },
-  'umount swapon swapoff modprobe insmod rmmod useradd usermod groupadd passwd chsh visudo update-alternatives ldconfig':
-    'system',
-  'userdel groupdel deluser lvremove vgremove pvremove': 'destroy',
-  'mkfs mke2fs mkswap newfs wipefs blkdiscard': { does: 'destroy', when: { ' /dev/': 'wipe' } },
+  'at batch': { does: 'system', special: 'deferred' },
+  mount: { operands: 'system', flags: { '-a --all': 'system' }, when: { ' /(?:etc|usr|bin|boot)?$': 'outage' } },
+  'rmmod grub-install': 'outage',
+  'losetup efibootmgr': { does: 'system', flags: { '-D --detach-all -B --delete-bootnum': 'outage' } },
+  fallocate: {
+    operands: 'edit',
+    values: { '-l --length -o --offset': 'text' },
+    does: 'change',
+    flags: { '-p -z -c --punch-hole --zero-range': { operands: 'write' } },
+  },
+  'swapon modprobe insmod groupadd chsh visudo update-alternatives ldconfig': 'system',
+  'umount swapoff': { does: 'system', flags: { '-f --force -l --lazy -a --all': 'outage' } },
+  'useradd usermod adduser gpasswd': {
+    does: 'system',
+    when: { '[ ,](?:sudo|wheel|root|admin)\\b| -o?u ?0\\b': 'weaken' },
+  },
+  passwd: { does: 'system', when: { ' (?:-[dl]|--delete|--lock|root)\\b': 'weaken' } },
+  'chpasswd aa-disable aa-teardown': 'weaken',
+  'userdel groupdel deluser delgroup lvremove vgremove pvremove lvreduce vgreduce pvcreate cfdisk': 'destroy',
+  'lvresize lvconvert': { does: 'system', when: { ' (?:-L|--size|--extents)[ =]?-|--merge': 'destroy' } },
+  mdadm: { does: 'system', flags: { '--zero-superblock -S --stop -C --create -f --fail -r --remove': 'destroy' } },
+  dmsetup: { does: 'system', when: { ' (?:remove|clear|wipe_table|load|reload)': 'destroy' } },
+  'mkfs mke2fs mkdosfs mkntfs mkswap newfs wipefs blkdiscard': { does: 'destroy', when: { ' /dev/': 'wipe' } },
   'fdisk sfdisk gdisk sgdisk parted': { does: 'destroy', flags: { '-l --list': { does: 'system' } } },
-  cryptsetup: { does: 'system', when: { 'luksFormat|erase': 'wipe' } },
+  cryptsetup: { does: 'system', when: { 'luksFormat|erase': 'wipe', 'luksKillSlot|luksRemoveKey': 'destroy' } },
   'zfs zpool btrfs': {
-    verbs: { 'list status get show': 'look', 'destroy delete rollback': 'destroy' },
+    verbs: { 'list status get show': 'look', 'destroy delete rollback labelclear detach': 'destroy' },
+    flags: { '--repair -F': 'destroy' },
     does: 'system',
   },
-  'iptables ip6tables nft ufw': { does: 'system', when: { ' (?:-F|--flush|flush|disable|reset)\\b': 'weaken' } },
+  'iptables ip6tables nft ufw': {
+    does: 'system',
+    when: {
+      ' (?:-[FX]|--flush|--policy|flush|disable|reset|default allow|delete table)\\b| -P [a-z]+ (?:DROP|ACCEPT)':
+        'weaken',
+    },
+  },
+  'firewall-cmd': { does: 'system', when: { '--panic-on|--set-default-zone.trusted|--remove-service.ssh': 'weaken' } },
+  'pfctl auditctl': { does: 'system', when: { ' -d\\b| -F all| -e ?0': 'weaken' } },
   setenforce: 'weaken',
   'apt apt-get apt-cache dnf yum zypper apk snap flatpak port': PACKAGE_MANAGER,
   'dpkg dpkg-query': {
     does: 'system',
     strict: true,
     flags: {
+      '-P --purge --force-all --force-depends --force-remove-essential': 'outage',
       '-l -L -s -S -W --list --listfiles --status --search --get-selections --print-architecture': { does: 'look' },
     },
   },
-  'rpm pacman': 'system',
+  'rpm pacman': { does: 'system', when: { [`--nodeps| -Rdd| -(?:e|R\\w*) (?:.* )?${ESSENTIAL_PACKAGES}`]: 'outage' } },
   brew: {
     does: 'look',
     values: { '--prefix --cellar --caskroom --repository --cache': 'text' },
@@ -106,6 +149,7 @@ export const SYSTEM: Family = {
       'list ls info abv search deps uses leaves outdated config doctor dr desc options cat log missing commands formulae casks tap-info shellenv help':
         { flags: { '--github': 'interactive' } },
       services: { commands: { 'list info': 'look' }, otherwise: 'system' },
+      'uninstall remove rm': { does: 'system', flags: { '--zap': 'destroy' } },
       tap: { operands: 'system', flags: { '--repair': 'system' } },
       bundle: { does: 'system', commands: { 'check list': 'look' }, otherwise: 'system' },
     },
@@ -128,11 +172,11 @@ export const SYSTEM: Family = {
     does: 'private',
     flags: {
       '--export-secret-keys --export-secret-subkeys': 'secret',
-      '--delete-secret-keys --delete-secret-and-public-key': 'destroy',
+      '--delete-keys --delete-secret-keys --delete-secret-and-public-key': 'destroy',
     },
   },
-  'ssh-keygen': { does: 'system', values: { '-f': 'handed' } },
-  'ssh-add': { does: 'system', flags: { '-l -L': { does: 'look' } } },
+  'ssh-keygen': { does: 'system', flags: { '-R': 'weaken' }, values: { '-f': 'handed' } },
+  'ssh-add': { does: 'system', flags: { '-l -L': { does: 'look' }, '-D': 'destroy' } },
   'pass gopass op bw': {
     does: 'private',
     when: { '^ (?:show|read|get|item get|\\w+/)': 'secret', ' (?:rm|delete)\\b': 'destroy' },

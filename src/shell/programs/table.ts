@@ -11,15 +11,19 @@ import { MANAGED } from './managed.ts'
 import { NETWORK } from './network.ts'
 import type { Family } from './program.ts'
 import { PYTHON } from './python.ts'
+import { SERVICES } from './services.ts'
 import { SYSTEM } from './system.ts'
 import { TEXT } from './text.ts'
 import { TOOLING } from './tooling.ts'
+import { VERSIONING } from './versioning.ts'
 import { WRAPPERS } from './wrappers.ts'
 
 // Every export of this module is plain JSON. The build replaces it with one string, which loads thirty times faster.
 export { QUERIES } from './databases.ts'
 export { ENVIRONMENT } from './environment.ts'
+export { NODE_PACKAGES, PLAIN_NODE } from './javascript.ts'
 export { PLAIN_PYTHON } from './python.ts'
+export { SIGNS } from './signs.ts'
 export { TASK_NAMES } from './tooling.ts'
 
 export const FAMILIES: Record<string, Family> = {
@@ -30,6 +34,7 @@ export const FAMILIES: Record<string, Family> = {
   macos: MACOS,
   network: NETWORK,
   git: GIT,
+  versioning: VERSIONING,
   forges: FORGES,
   javascript: { ...JAVASCRIPT, ...NODE_MIGRATORS },
   python: PYTHON,
@@ -39,4 +44,5 @@ export const FAMILIES: Record<string, Family> = {
   containers: CONTAINERS,
   cloud: CLOUD,
   databases: DATABASES,
+  services: SERVICES,
 }

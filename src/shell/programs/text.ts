@@ -46,7 +46,11 @@ export const TEXT: Family = {
   },
   shuf: { operands: 'read', values: { '-o --output': 'write', '-n -i': 'text' } },
   xxd: { operands: 'read write', values: { '-l -s -c -g -o -n -len -cols -seek': 'text' }, longOptions: true },
-  'base64 base32': { operands: 'read', values: { '-o --output': 'write', '-i --input': 'read', '-w -b': 'text' } },
+  'base64 base32': {
+    operands: 'read',
+    values: { '-o --output': 'write', '-i --input': 'read', '-w -b': 'text' },
+    flags: { '-d -D --decode': { prints: 'decoded' } },
+  },
   iconv: { operands: 'read', values: { '-o --output': 'write', '-f -t --from-code --to-code': 'text' } },
   'diff colordiff diff3': {
     operands: 'read',
@@ -67,6 +71,7 @@ export const TEXT: Family = {
     when: { '^ cache| --generate': 'system' },
   },
   'grep egrep fgrep zgrep ggrep': {
+    special: 'search',
     operands: 'text read',
     prints: 'lines',
     values: {
@@ -83,6 +88,7 @@ export const TEXT: Family = {
     },
   },
   rg: {
+    special: 'search',
     operands: 'text read',
     implied: '.',
     recursive: true,

@@ -15,7 +15,7 @@ export const TASK_NAMES = {
     test: 'test tests spec specs e2e unit integration coverage bench benchmark vitest jest pytest',
     format: 'fmt format prettier spotless',
     typecheck: 'typecheck typechecks tsc check checks vet clippy mypy',
-    lint: 'lint linter eslint biome ruff flake8 ktlint detekt checkstyle',
+    lint: 'lint linter eslint biome ruff flake8 ktlint detekt checkstyle knip stylelint oxlint markdownlint pylint pyright rubocop shellcheck spellcheck',
     build: 'build compile assemble codegen',
   },
   /** These count only when the name has no other kind of word. */
@@ -23,7 +23,7 @@ export const TASK_NAMES = {
     test: 'ci verify cov cover',
     format: 'fix tidy',
     typecheck: 'types type static analyze analyse validate',
-    lint: 'style dependencies dependency tree tasks',
+    lint: 'help style dependencies dependency tree tasks',
     build: 'bundle package jar generate gen docs',
   },
 }
@@ -68,6 +68,7 @@ export const TOOLING: Family = {
   'shellcheck hadolint actionlint tflint tfsec checkov vale typos zizmor kubeconform kube-linter luacheck': 'lint',
   'shfmt stylua nixfmt alejandra': { does: 'format' },
   taplo: { commands: { 'fmt format': 'format', 'lint check': 'lint' } },
+  gitleaks: { values: { '-r --report-path': 'output' }, flags: { '-v --verbose': 'private' }, does: 'lint' },
   bats: 'test',
   hugo: {
     does: 'build',

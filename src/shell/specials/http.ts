@@ -1,5 +1,5 @@
 import { act, hostOf, noteLeak } from '../actions.ts'
-import { type Call, emit, pathOf } from '../call.ts'
+import { type Call, emit, pathOf, raise } from '../call.ts'
 import { DOWNLOADED, isUnknown, SECRET } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 import { baseName } from '../paths.ts'
@@ -22,6 +22,10 @@ function reach(call: Call, urls: readonly string[], sends: boolean): void {
     }
   }
   noteLeak(call)
+  // A secret in a header is how one signs in. In an address or a body it is being given away.
+  const sent = [...urls.map((url) => url.replace(/\/\/[^/]*@/, '//')), ...valuesOf(call, `${CURL_BODIES} --post-data`)]
+  const isLocal = urls.every((url) => /^(?:localhost|127\.0\.0\.1)$/.test(hostOf(url) ?? ''))
+  if (!isLocal && sent.some((text) => text.includes(SECRET))) raise(call, 'leak')
   call.output = DOWNLOADED
 }
 

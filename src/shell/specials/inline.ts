@@ -1,23 +1,14 @@
-import { clip } from '../../core/text.ts'
 import { act } from '../actions.ts'
-import { type Call, emit, obscure, pathOf, raise, runProgram, runShell } from '../call.ts'
+import { type Call, emit, obscure, pathOf, raise, runProgram } from '../call.ts'
 import { findProgram } from '../catalogue.ts'
-import { DOWNLOADED, isMarked, isUnknown, UNKNOWN } from '../marks.ts'
+import { DOWNLOADED, isMarked, isUnknown } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
-import { baseName } from '../paths.ts'
-import { filesOfPlainPython } from './python.ts'
+import { baseName, folded, isWithin } from '../paths.ts'
+import { findHazards } from './hazards.ts'
+import { filesOfPlainNode } from './node.ts'
+import { type FileUse, filesOfPlainPython } from './python.ts'
 
-const STRING = String.raw`(?:[rb]?"((?:\\.|[^"\\\n])*)"|[rb]?'((?:\\.|[^'\\\n])*)')`
-/** A call's first argument, when it is a plain string or one that is only wrapped in a path helper. */
-const ARGUMENT = String.raw`\s*\(?\s*(?:[\w.]*(?:expanduser|expand_path|Path|resolve)\(\s*)?(?:${STRING}\s*(?=[,);\n]|$))?`
-const DELETERS = String.raw`\b(?:rmtree|remove_tree|os\.(?:remove|removedirs|unlink)|(?:rm|rmdir|unlink)Sync|(?:fs|promises|\))\.(?:rm|unlink)(?=\()|rimraf(?:\.sync)?(?=\()|FileUtils\.(?:rm|remove)\w*|File\.(?:delete|unlink)|Deno\.remove\w*|(?<![.\w])unlink)\b`
-const RUNNERS = String.raw`\b(?:system|popen|Popen|getoutput|shell_exec|passthru|exec|execSync|execFile(?:Sync)?|spawn(?:Sync)?|check_(?:call|output)|subprocess\.(?:run|call))\b`
-const OPENERS = String.raw`\b(?:open|Path|readFile(?:Sync)?|writeFile(?:Sync)?|File\.(?:read|write)|file_(?:get|put)_contents|connect)(?=\()`
-/** `console.log(require('./package.json').version)`, and nothing more. */
-const PRINTS_JSON =
-  /^(?:(?:console\.log|JSON\.stringify|Object\.keys)\(){0,3}require\(['"](\.\/[\w./@-]+\.json)['"]\)(?:\.\w+|\[['"][\w@/.-]+['"]\])*(?:(?:, ?null, ?2)?\)){0,3};?$/
-const MAX_SEARCHED_LENGTH = 30_000
-const MAX_CALLS = 50
+const TEST_FILE = /^(?:test_\w+|\w+_test|run_?tests)\.py$|\.(?:test|spec)\.[cm]?[jt]s$|_(?:test|spec)\.rb$/
 
 /** Python, Node, Ruby, Perl and PHP: code in an option, in a module, in a file, or on the input. */
 export function interpret(call: Call): void {
@@ -59,26 +50,33 @@ function runFile(call: Call, file: string, args: string[]): void {
   }
   if (fresh !== undefined) judgeCode(call, fresh)
   if (isMarked(path)) obscure(call, 'runs a file whose name is known only at run time')
+  else if (fresh === undefined && isProjectTest(call, path)) act(call, 'test read', file)
   else emit(call, { kind: 'run', program: file, script: fresh === undefined ? path : undefined })
   for (const arg of args) act(call, 'handed', arg)
+}
+
+/** Running a test file by hand does no more than its test runner would. */
+function isProjectTest(call: Call, path: string): boolean {
+  const { cwd, root = cwd } = call.frame.line.where
+  return TEST_FILE.test(baseName(path)) && isWithin(folded(path), root)
 }
 
 function judgeCode(call: Call, code: string): void {
   if (code.includes(DOWNLOADED)) raise(call, 'run-download')
   if (isUnknown(code)) obscure(call, `runs ${call.name} code that is known only at run time`)
-  const files = call.name.startsWith('python') ? filesOfPlainPython(code) : undefined
+  const files = filesOfPlainCode(call.name, code)
   if (files) {
     for (const { action, path } of files) act(call, action, path)
     return
   }
-  const shownFile = /^(?:node|bun)/.test(call.name) ? PRINTS_JSON.exec(code)?.[1] : undefined
-  if (shownFile) {
-    act(call, 'read', shownFile)
-    return
-  }
   if (call.name === 'perl' && isPlainSubstitution(code)) return
   emit(call, { kind: 'run', program: `${call.name} code` })
-  findHazards(call, clip(code, MAX_SEARCHED_LENGTH))
+  findHazards(call, code)
+}
+
+function filesOfPlainCode(interpreter: string, code: string): FileUse[] | undefined {
+  if (interpreter.startsWith('python')) return filesOfPlainPython(code)
+  return /^(?:node|bun)/.test(interpreter) ? filesOfPlainNode(code) : undefined
 }
 
 /** `s/old/new/g`, with nothing in it that Perl would evaluate. */
@@ -87,41 +85,4 @@ function isPlainSubstitution(code: string): boolean {
     /^(?:\s*s([/|#])(?:\\.|(?!\1)[^\\])*\1(?:\\.|(?!\1)[^\\])*\1[gimsx]*\s*(?:;|$))+$/.test(code) &&
     !/@|\$(?![\d/|#)&]|\{\d\})|\(\?*[?*]\{|\$\d[[{-]/.test(code)
   )
-}
-
-/** Looks for the calls that delete, run commands or open files. What it finds can only make a verdict stricter. */
-function findHazards(call: Call, code: string): void {
-  const { home } = call.frame.line.where
-  const callsTo = (names: string): { name: string; text?: string; after: string }[] =>
-    [...code.matchAll(new RegExp(names + ARGUMENT, 'g'))].slice(0, MAX_CALLS).map((match) => ({
-      name: match[0].split('(', 1)[0] ?? '',
-      text: (match[1] ?? match[2])?.replace(/\\(["'\\])/g, '$1').replace(/^~(?=\/|$)/, home),
-      after: code.slice(match.index + match[0].length).split(/[)\n]/, 1)[0] ?? '',
-    }))
-
-  for (const { text } of callsTo(DELETERS)) act(call, 'delete', text ?? UNKNOWN)
-  if (/\.unlink\(\s*(?:\)|missing_ok)/.test(code)) {
-    act(call, 'delete', /Path\(['"]([^'"]+)['"]\)\.unlink/.exec(code)?.[1] ?? UNKNOWN)
-  }
-  for (const { name, text, after } of callsTo(OPENERS)) {
-    // A file that is named twice is probably read first, and so only edited.
-    const replaces = /write|put/.test(name) || /^\s*,\s*['"]w/.test(after)
-    if (text) act(call, replaces && code.split(text).length === 2 ? 'write' : 'handed', text)
-  }
-  for (const { text, after } of callsTo(RUNNERS)) {
-    const words = [...after.matchAll(new RegExp(STRING, 'g'))].map((match) => match[1] ?? match[2] ?? '')
-    const isList = text === undefined ? after.startsWith('[') : !text.includes(' ')
-    const argv = text === undefined ? words : [text, ...words]
-    if (isList && argv.length > 0) runProgram(call, /["']\s*,\s*\w+\s*[\],]/.test(after) ? [...argv, UNKNOWN] : argv)
-    else if (argv[0]) {
-      runShell(call, argv[0].replace(/\$?\{\w+\}|%s/g, UNKNOWN) + (/["']\s*\+/.test(after) ? UNKNOWN : ''))
-    }
-  }
-  if (/perl|ruby|php/.test(call.name)) {
-    for (const [, ticked, bracketed] of code.matchAll(/`([^`]*)`|(?:%x|\bqx)[({]([^)}]*)/g)) {
-      runShell(call, ticked ?? bracketed ?? '')
-    }
-  }
-  // Shell text given to the wrong interpreter shows what was meant.
-  if (/^\s*(?:rm|git|find|dd) /.test(code)) runShell(call, code)
 }

@@ -46,6 +46,7 @@ export function filesOfPlainPython(source: string): FileUse[] | undefined {
     return isHarmless ? '' : statement
   })
 
+  code = code.replace(/\.__name__\b|\b__name__(?= ==)/g, '')
   // Python folds look-alike letters in names, and a quote that is left was misread.
   if (/[^\s -~§]|["'\\]|__/.test(code)) return undefined
   const isPlain = [...code.matchAll(/(\.\s*)?([A-Za-z_]\w*)/g)].every(([, dot, name = '']) =>

@@ -8,11 +8,13 @@ import { awk } from './awk.ts'
 import { compress, copy, dd, link, move, sync, tar, unzip } from './copying.ts'
 import { fd, find } from './find.ts'
 import * as git from './git.ts'
+import { snippet } from './hazards.ts'
 import { curl, ghApi, wget } from './http.ts'
 import { interpret } from './inline.ts'
 import { cat, echo, goEnv, mktemp, pathPart, printenv, tee } from './printing.ts'
+import { search } from './search.ts'
 import { sed } from './sed.ts'
-import { shell } from './shells.ts'
+import { deferred, shell } from './shells.ts'
 import { databaseClient } from './sql.ts'
 import { parallel, xargs } from './wrappers.ts'
 
@@ -25,6 +27,7 @@ export const SPECIALS: Record<string, Special> = {
   curl,
   database: databaseClient,
   dd,
+  deferred,
   echo,
   fd,
   find,
@@ -52,9 +55,11 @@ export const SPECIALS: Record<string, Special> = {
   parallel,
   'path-part': pathPart,
   printenv,
+  search,
   script: runPackageScript,
   sed,
   shell,
+  snippet,
   sync,
   tar,
   tasks: runNamedTasks,

@@ -1,5 +1,5 @@
 import { act } from '../actions.ts'
-import { type Call, obscure } from '../call.ts'
+import { type Call, obscure, runShell } from '../call.ts'
 import { isUnknown } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 
@@ -56,6 +56,9 @@ function scan(call: Call, script: string): boolean {
     else if (command === '#') take(/[^\n]*/y)
     else if (':btT'.includes(command)) {
       if (/\S\s+\S/.test(take(LABEL).replaceAll('}', ''))) return false
+    } else if (command === 'e') {
+      runShell(call, take(REST_OF_LINE))
+      return false
     } else if (!'pPdDnNgGhHxlqQz=F'.includes(command)) return false
   }
   return true

@@ -37,6 +37,11 @@ export function shell(call: Call): void {
   }
 }
 
+/** `at` runs its input later. */
+export function deferred(call: Call): void {
+  if (call.frame.input) runShell(call, call.frame.input)
+}
+
 /** Judges a file that is run by its body, if it is a shell script that can be seen. Tells whether it was. */
 export function runScriptFile(call: Call, given: string, args: readonly string[], isShell = false): boolean {
   const { line, remote, callers = [] } = call.frame
@@ -52,11 +57,16 @@ export function runScriptFile(call: Call, given: string, args: readonly string[]
   const isLegible =
     isScript && !callers.includes(path) && (isShell || SHELL_SHEBANG.test(text) || (!!fresh && !text.startsWith('#!')))
 
+  const task = isOurs && !fresh ? conventionOf(baseName(path).replace(/\.\w+$/, '')) : undefined
+  // As with a package's script, the name decides where there is no body.
+  if (task && isVisible && text === undefined && path.endsWith('.sh')) {
+    act(call, `${task} read`, path)
+    return false
+  }
   if (isMarked(path) || (text === UNKNOWN && isShell)) obscure(call, `runs ${given}, whose text can't be seen`)
   else if (!isLegible || fresh || !isOurs) emit(call, { kind: 'run', program: given, script: fresh ? undefined : path })
   if (!isLegible) return false
 
-  const task = isOurs && !fresh ? conventionOf(baseName(path).replace(/\.\w+$/, '')) : undefined
   if (task) act(call, task)
   else if (line.hasSwitchedFiles()) obscure(call, 'runs a script that an earlier step may have changed')
   if (!fresh) touch(call.step, { kind: 'read', path })

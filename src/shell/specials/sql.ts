@@ -5,7 +5,7 @@ import { QUERIES } from '../programs/table.ts'
 
 const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|--.*|\/\*(?!!)[\s\S]*?(?:\*\/|$)/g
 const DESTROYS =
-  /\b(?:drop\s+\w|truncate\s+["`\w]|delete\s+from\b|flush(?:all|db)\b)|\.(?:drop\w*|deleteMany|remove)\s*\(/i
+  /\b(?:drop\s+\w|truncate\s+["`\w]|delete\s+from\b|reset\s+master\b|revoke\s+all\b|flush(?:all|db)\b)|\.(?:drop\w*|deleteMany|remove|shutdownServer)\s*\(/i
 const OPENS_WITH_READ =
   /^[\s(]*(?:select|with|show|explain|describe|desc|values|table|summarize|from|use|begin|commit|rollback)\b|^\s*$/i
 const CHANGES =

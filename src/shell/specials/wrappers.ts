@@ -4,6 +4,8 @@ import { findProgram } from '../catalogue.ts'
 import { DEEP, derivedFrom, isUnknown, LOOSE, UNKNOWN } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 import { baseName } from '../paths.ts'
+import { NODE_PACKAGES } from '../programs/table.ts'
+import { nearestFile } from '../tasks/task.ts'
 
 const MAX_ITEMS = 32
 /** The families whose names a package runner fetches from its registry. `npx cat` is not cat. */
@@ -34,6 +36,7 @@ export function runWrapped(call: Call): void {
     const isScoped = argv[0].startsWith('@')
     // Asking for a version fetches it, whatever the project has.
     if (findProgram(argv[0])?.family !== family || argv[0] !== name) raise(call, 'add-package')
+    else if (through === 'npm' && isUndeclared(call, name)) raise(call, 'add-package')
     if (isScoped && findProgram(argv[0])) argv[0] = baseName(argv[0])
   }
   if (through === 'python' && name.endsWith('.py')) argv.unshift('python')
@@ -41,6 +44,18 @@ export function runWrapped(call: Call): void {
   call.output = through.includes('shell')
     ? runShell(call, argv.join(' '), { remote })
     : runProgram(call, argv, { remote })
+}
+
+/** Whether the project lists its dependencies and this tool is not among them, so that it would be fetched. */
+function isUndeclared(call: Call, tool: string): boolean {
+  if (call.frame.origin || !/^(?:np[mx]|bunx?)$/.test(call.name) || has(call, '--no --no-install --offline'))
+    return false
+  const { cwd, root = cwd } = call.frame.line.where
+  const manifests = [call.cwd, root]
+    .map((folder) => nearestFile({ ...call, cwd: folder }, ['package.json'])?.text)
+    .join()
+  const source = Object.hasOwn(NODE_PACKAGES, tool) ? NODE_PACKAGES[tool] : tool
+  return /"(?:devD|d)ependencies"/.test(manifests) && !manifests.includes(source ?? tool) && !manifests.includes(tool)
 }
 
 /** The items that a program such as xargs takes from its input. */

@@ -2,8 +2,10 @@ import { act } from '../actions.ts'
 import { type Call, emit, pathOf, quote, raise, runProgram } from '../call.ts'
 import { findProgram } from '../catalogue.ts'
 import { has, valuesOf } from '../options.ts'
+import { folded } from '../paths.ts'
 import { interpret } from '../specials/inline.ts'
 import { conventionOf, nearestFile, type Recipe, runTask } from './task.ts'
+import { workspacesOf } from './workspaces.ts'
 
 const MANIFESTS: Record<string, string> = { composer: 'composer.json', deno: 'deno.json' }
 const INSTALL_STEPS = ['preinstall', 'install', 'postinstall', 'prepare', 'pre-install-cmd', 'post-install-cmd']
@@ -14,8 +16,8 @@ interface Manifest {
   scripts: Map<string, string>
 }
 
-function manifestOf(call: Call): Manifest | undefined {
-  const file = nearestFile(call, [MANIFESTS[call.name] ?? 'package.json'])
+function manifestOf(call: Call, climbs = true): Manifest | undefined {
+  const file = nearestFile(call, [MANIFESTS[call.name] ?? 'package.json'], climbs)
   if (!file) return undefined
   try {
     const { scripts, tasks } = JSON.parse(file.text) as Record<string, Record<string, unknown> | undefined>
@@ -46,12 +48,21 @@ function recipeOf(manifest: Manifest | undefined, name: string, args: readonly s
 }
 
 function run(call: Call, name: string, args: string[]): void {
-  // A workspace is found only by its path. One that is named has just the script's name to be judged by.
-  const [workspace = '.'] = valuesOf(call, IN_WORKSPACES).filter(
-    (value) => /^[\w.][\w./-]*$/.test(value) && value.includes('/'),
-  )
-  const manifest = manifestOf({ ...call, cwd: pathOf(call, workspace) })
-  const recipe = has(call, IN_WORKSPACES) && !conventionOf(name) ? undefined : recipeOf(manifest, name, args)
+  // For pnpm, `-w` is the root.
+  const picks = has(call, IN_WORKSPACES) && !(call.name === 'pnpm' && has(call, '-w'))
+  const filters = valuesOf(call, IN_WORKSPACES)
+  const paths = filters.filter((filter) => /^[\w.][\w./-]*$/.test(filter) && filter.includes('/'))
+  const folders = picks
+    ? new Set([...workspacesOf(call, filters), ...paths.map((path) => folded(pathOf(call, path)))])
+    : []
+  const recipes = [...folders].flatMap((cwd) => recipeOf(manifestOf({ ...call, cwd }, false), name, args) ?? [])
+  for (const recipe of recipes) runRecipe(call, name, args, recipe)
+  // Some workspaces may not have been found, so only a conventional name vouches for them.
+  if (picks && (recipes.length === 0 || !conventionOf(name))) runRecipe(call, name, args, undefined)
+  else if (!picks) runRecipe(call, name, args, recipeOf(manifestOf(call), name, args))
+}
+
+function runRecipe(call: Call, name: string, args: string[], recipe: Recipe | undefined): void {
   const runsPrograms = /^(?:yarn|pnpm|bun)$/.test(call.name)
   if (!recipe && runsPrograms && findProgram(name)?.family === 'javascript') {
     call.step.isWrapper = true
@@ -98,9 +109,9 @@ export function installPackages(call: Call): void {
   runTask(call, 'install', manifest && { folder: manifest.folder, commands }, 'install')
 }
 
-/** `yarn workspace NAME COMMAND`. Where that workspace is isn't known, so a script has only its name. */
+/** `yarn workspace NAME COMMAND`. */
 export function runInWorkspace(call: Call): void {
-  const [, ...argv] = call.operands
+  const [workspace = '', ...argv] = call.operands
   call.step.isWrapper = true
-  runProgram(call, [call.name, '--recursive', ...argv])
+  runProgram(call, [call.name, '--filter', workspace, ...argv])
 }

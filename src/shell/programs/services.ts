@@ -1,0 +1,49 @@
+import type { Family } from './program.ts'
+import { unknownUnless } from './signs.ts'
+
+/**
+ * Queues, storage, backups, secrets and the like. Plain verbs such as `delete` are found in any program (see
+ * signs.ts), so a tool is here only when it has words of its own.
+ */
+export const SERVICES: Family = {
+  'kafka-consumer-groups kafka-consumer-groups.sh kafka-configs kafka-configs.sh': unknownUnless(
+    ' --(?:reset-offsets.* --execute|execute.* --reset-offsets|delete-\\w+)',
+  ),
+  'kafka-delete-records kafka-delete-records.sh kafka-streams-application-reset aws-nuke cloud-nuke': 'destroy',
+  'kafka-storage kafka-storage.sh': unknownUnless(' format\\b'),
+  'rabbitmqctl rabbitmqadmin': unknownUnless(' (?:clear_\\w+|stop(?:_app)?|shutdown)\\b', 'outage'),
+  'pulsar-admin nats rpk': unknownUnless(' (?:clear-backlog|unsubscribe|trim-prefix|skip-all)\\b'),
+  nodetool: unknownUnless(' (?:removenode|assassinate|clearsnapshot|drain)\\b'),
+  'etcdctl consul': unknownUnless(' (?:snapshot restore|compact(?:ion)?|(?:force-)?leave|auth disable)\\b'),
+  nomad: unknownUnless(' (?:stop|drain|gc)\\b', 'outage'),
+  's3cmd s4cmd s5cmd mc mcli azcopy b2': unknownUnless(' --(?:delete-\\w+|remove)\\b'),
+  'hdfs hadoop': unknownUnless(' -(?:rmr?|expunge|format)\\b'),
+  'restic borg kopia duplicity pgbackrest rustic tarsnap': unknownUnless(
+    ' (?:compact|recreate|expire|cleanup|--remove-all)\\b',
+  ),
+  lftp: unknownUnless('--delete|\\bm?rm '),
+  'nginx caddy apachectl apache2ctl httpd pg_ctlcluster': unknownUnless(' (?:stop|quit|graceful-stop)\\b', 'outage'),
+  'ldapdelete postsuper': 'destroy',
+  'splunk algolia meilisearch-cli typesense': unknownUnless(' (?:clean|clear)\\b'),
+  nsupdate: 'change',
+  'cli53 flarectl dnscontrol': unknownUnless(' rr(?:delete|purge)\\b| --replace\\b'),
+  'doppler infisical chamber': unknownUnless('^ (?:secrets(?: (?:get|download)\\b|$| -)|export|read)', 'secret'),
+  'virsh VBoxManage vboxmanage qm pct': unknownUnless(' (?:unregistervm|snapshot-revert|rollback|delsnapshot)\\b'),
+  'istioctl linkerd cilium k0s k3s rke2 microk8s': unknownUnless(' uninstall\\b'),
+  'k3s-uninstall.sh k3s-killall.sh nix-collect-garbage': 'destroy',
+  'azd tilt okteto devspace copilot': unknownUnless('^ down\\b'),
+  'drush wp': unknownUnless(' (?:db clean|site empty|site[-:]install|si|sql[-:]sync)\\b'),
+  hasura: unknownUnless(' metadata clear| --down\\b'),
+  dbt: {
+    commands: { 'compile parse': 'build', 'ls list': 'lint', deps: 'install' },
+    otherwise: { does: 'change', flags: { '--full-refresh': 'destroy' } },
+  },
+  pm2: {
+    commands: { 'list ls status logs': 'look', 'stop restart reload delete': 'kill', kill: 'outage' },
+    otherwise: 'change',
+    when: { ' delete all\\b': 'outage' },
+  },
+  adb: { commands: { 'devices version': 'look', shell: { does: 'remote', wraps: 0, through: 'shell remote' } } },
+  ollama: { commands: { 'list ls ps show': 'query' }, otherwise: 'change' },
+  bd: { commands: { 'ready list show blocked stats search': 'query', 'dep label': 'unknown' } },
+}

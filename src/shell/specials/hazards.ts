@@ -1,0 +1,68 @@
+import { clip } from '../../core/text.ts'
+import { act } from '../actions.ts'
+import { type Call, runProgram, runShell } from '../call.ts'
+import { UNKNOWN } from '../marks.ts'
+import { SIGNS } from '../programs/table.ts'
+import { isCommandText } from '../signs.ts'
+
+const STRING = String.raw`(?:[rb]?"((?:\\.|[^"\\\n])*)"|[rb]?'((?:\\.|[^'\\\n])*)')`
+/** A call's first argument, when it is a plain string or one that is only wrapped in a path helper. */
+const ARGUMENT = String.raw`\s*\(?\s*(?:[\w.]*(?:expanduser|expand_path|Path|resolve)\(\s*)?(?:${STRING}\s*(?=[,);\n]|$))?`
+const DELETERS = String.raw`\b(?:rmtree|remove_tree|os\.(?:remove|removedirs|unlink|truncate)|(?:rm|rmdir|unlink|remove|emptyDir)Sync|(?:fs|promises|(?<=\)\.))\.?(?:rm|rmdir|unlink)(?=\()|(?<=from os import [\s\S]{0,80}[\s;])remove(?=\()|rimraf(?:\.sync)?(?=\()|FileUtils\.(?:rm|remove)\w*|File\.(?:delete|unlink)|Deno\.remove\w*|(?<![.\w])unlink)\b`
+const RUNNERS = String.raw`\b(?:system|os\.execute|shell script|popen|Popen|getoutput|shell_exec|passthru|exec|execSync|execFile(?:Sync)?|spawn(?:Sync)?|check_(?:call|output)|subprocess\.(?:run|call))\b`
+const OPENERS = String.raw`\b(?:open|Path|readFile(?:Sync)?|writeFile(?:Sync)?|File\.(?:read|write)|file_(?:get|put)_contents|connect)(?=\()`
+const MAX_SEARCHED_LENGTH = 30_000
+const MAX_CALLS = 50
+
+/** Looks for the calls that delete, run commands or open files. What it finds can only make a verdict stricter. */
+export function findHazards(call: Call, source: string): void {
+  const whole = clip(source, MAX_SEARCHED_LENGTH)
+  // A script that edits a file quotes other code at length, and doesn't run it.
+  const bare = call.name.startsWith('python') ? whole.replace(/("""|''')[\s\S]*?\1/g, "''") : whole
+  const code = new RegExp(`${RUNNERS}|execute|eval`).test(bare) ? whole : bare
+  for (const [pattern, actions] of Object.entries(SIGNS.code))
+    if (new RegExp(pattern, 'i').test(code)) act(call, actions)
+  const { home } = call.frame.line.where
+  const callsTo = (names: string): { name: string; text?: string; after: string }[] =>
+    [...code.matchAll(new RegExp(names + ARGUMENT, 'g'))].slice(0, MAX_CALLS).map((match) => ({
+      name: match[0].split('(', 1)[0] ?? '',
+      text: (match[1] ?? match[2])?.replace(/\\(["'\\])/g, '$1').replace(/^~(?=\/|$)/, home),
+      after: code.slice(match.index + match[0].length).split(/[)\n]/, 1)[0] ?? '',
+    }))
+
+  for (const { text } of callsTo(DELETERS)) act(call, 'delete', text ?? UNKNOWN)
+  if (/\.unlink\(\s*(?:\)|missing_ok)/.test(code)) {
+    act(call, 'delete', /Path\(['"]([^'"]+)['"]\)\.unlink/.exec(code)?.[1] ?? UNKNOWN)
+  }
+  for (const { name, text, after } of callsTo(OPENERS)) {
+    // A file that is named twice is probably read first, and so only edited.
+    const replaces = /write|put/.test(name) || /^\s*,\s*['"]w/.test(after)
+    if (text) act(call, replaces && code.split(text).length === 2 ? 'write' : 'handed', text)
+  }
+  let runsVariable = false
+  for (const { text, after } of callsTo(RUNNERS)) {
+    const words = [...after.matchAll(new RegExp(STRING, 'g'))].map((match) => match[1] ?? match[2] ?? '')
+    const isList = text === undefined ? after.startsWith('[') : !text.includes(' ')
+    const argv = text === undefined ? words : [text, ...words]
+    if (isList && argv.length > 0) runProgram(call, /["']\s*,\s*\w+\s*[\],]/.test(after) ? [...argv, UNKNOWN] : argv)
+    else if (argv[0]) {
+      runShell(call, argv[0].replace(/\$?\{\w+\}|%s/g, UNKNOWN) + (/["']\s*\+/.test(after) ? UNKNOWN : ''))
+    } else runsVariable = true
+  }
+  // Any string that looks like a command may be the one that the variable holds.
+  for (const [, double, single] of runsVariable ? code.matchAll(new RegExp(STRING, 'g')) : []) {
+    if (isCommandText(double ?? single ?? '')) runShell(call, double ?? single ?? '')
+  }
+  if (/perl|ruby|php/.test(call.name) || code.includes('$`')) {
+    for (const [, ticked, bracketed] of code.matchAll(/`([^`]*)`|(?:%x|\bqx)[({]([^)}]*)/g)) {
+      runShell(call, ticked ?? bracketed ?? '')
+    }
+  }
+  // Shell text given to the wrong interpreter shows what was meant.
+  if (/^\s*(?:rm|git|find|dd) /.test(code)) runShell(call, code)
+}
+
+/** For a program that is given code among its arguments or on its input, as `rails runner` is. */
+export function snippet(call: Call): void {
+  findHazards(call, [...call.args, call.frame.input ?? ''].join('\n'))
+}
