@@ -31,7 +31,7 @@ export function nodeClient(scratch, { onShown, onHold }) {
   return {
     facts: nodeFacts,
     pluginRoot: PLUGIN,
-    environment: async () => scratch.env,
+    locations: async () => scratch.locations,
     root: async () => scratch.project,
     async stat(path) {
       const fact = nodeFacts.stat(path)

@@ -96,7 +96,7 @@ const DISCARDS = {
   stash: 'stashed work',
 }
 
-/** A phrase whose subject is the command: "deletes /work/dist". */
+/** A phrase whose subject is the command: "deletes /srv/shop/dist". */
 export function describeEffect(effect: Effect): string {
   switch (effect.kind) {
     case 'read':

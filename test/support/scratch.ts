@@ -1,14 +1,16 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { callDaemon } from '../../src/daemon/client.ts'
 import { stopDaemon } from '../../src/daemon/control.ts'
 import { packageRoot, userLocations } from '../../src/system/installation.ts'
 
 export const ROOT = packageRoot()
 export const CLI = join(ROOT, 'dist/gaffer.cjs')
+const REMOVAL_TRIES = 20
 
 /** A home folder with a git project in it, and an environment built from nothing. Tests get one from `scratch()`. */
 export class Scratch {
@@ -106,8 +108,15 @@ export class Scratch {
 
   async remove() {
     for (const cleanup of this.#cleanups.splice(0).reverse()) await cleanup()
-    await stopDaemon(this.locations)
-    for (const folder of [this.locations.socketFolder, this.home])
-      rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
+    // A client that is still dying may write a last file, or start a last daemon.
+    for (let triesLeft = REMOVAL_TRIES; existsSync(this.home); triesLeft--) {
+      try {
+        await stopDaemon(this.locations)
+        for (const folder of [this.locations.socketFolder, this.home]) rmSync(folder, { recursive: true, force: true })
+      } catch (error) {
+        if (triesLeft === 0) throw error
+        await sleep(200)
+      }
+    }
   }
 }

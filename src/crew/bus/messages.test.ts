@@ -235,8 +235,8 @@ onBothStores((newTeam) => {
     await one('create_task', { key: 'k', title: 'old' })
     await one('claim_task', { key: 'k' })
     await one('complete_task', { key: 'k' })
-    // The first sweep writes notices about what the tests before have left to expire.
-    for (const days of [1, 31]) {
+    // The first sweep writes notices about what earlier tests, on their own clocks, have left to expire.
+    for (const days of [100, 31]) {
       team.advance(days * DAY)
       await team.bus.sweep()
     }
