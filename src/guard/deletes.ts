@@ -60,6 +60,11 @@ function isMadeByLine({ path, kind }: Place, finding: Finding, context: Context)
   return !kind && earlier(finding, context).some(fills)
 }
 
+/** Such a line does nothing if the shell is where it seems to be, so stopping it costs nothing. */
+function onlyDeletesWhatIsMissing({ order }: Context): boolean {
+  return [...order.keys()].every(({ effect, places }) => effect.kind === 'delete' && places?.every(({ kind }) => !kind))
+}
+
 function ruleInProject(place: Place, { movedTo, recursive }: DeleteEffect, finding: Finding, context: Context): Answer {
   const { situation } = context
   const name = label(fullPath(place), situation)
@@ -72,7 +77,11 @@ function ruleInProject(place: Place, { movedTo, recursive }: DeleteEffect, findi
   if (!place.kind) {
     if (isBuildOutput(name, disturbance !== 'unseen')) return ALLOWED
     // A folder that isn't where the agent thinks it is suggests that the shell isn't either.
-    return doubt ?? (recursive ? pass(`Deletes the folder ${name}, which isn't there.`) : edit)
+    if (doubt || !recursive) return doubt ?? edit
+    if (!finding.step.frame.origin && onlyDeletesWhatIsMissing(context)) {
+      return ask(`Would delete the folder ${name}, which isn't there. Check which folder the shell is in.`)
+    }
+    return pass(`Deletes the folder ${name}, which isn't there.`)
   }
   if (isEmpty(place)) return doubt ?? edit
   return { ...stakeIn(place, 'delete', doubt ?? edit), ifOutput: isProjectWide(place, situation) ? edit : ALLOWED }

@@ -78,7 +78,7 @@ async function stepsOf(command: string, situation: Situation, facts: Facts, surv
 
 async function contentOf(path: string, facts: Facts): Promise<string | undefined> {
   if (!path.endsWith('/')) return facts.read(path)
-  const folders = (await facts.list(path))?.filter(({ kind }) => kind !== 'file')
+  const folders = (await facts.list(path.slice(0, -1)))?.filter(({ kind }) => kind !== 'file')
   return folders?.map(({ name }) => name).join('/')
 }
 

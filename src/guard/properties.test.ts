@@ -139,6 +139,8 @@ test.each([
   ['open patterns for awk', `awk '${fill('(/[')}|' a`],
   ['open quotes for Python', `python3 -c '${fill('system("""')}'`],
   ['open comments for SQL', `psql -c '${fill('/* [')}'`],
+  ['blank lines for an unknown program', `some-tool '${fill('\n')}'`],
+  ['open brackets for grep', `grep -r '${fill('[')}' .`],
   ['many options', `kubectl get ${fill('-o secret ')}`],
   ['many refspecs', `git ${fill('push ')}`],
   ['many actions for find', `find . ${fill('-print -exec x \\; ')}`],

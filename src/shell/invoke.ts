@@ -124,7 +124,9 @@ function lookForSigns(call: Call, actions: readonly string[]): void {
   // Past the verb come names, and a branch may well be called `remove-x`.
   const depth = isNested ? 1 : (verbAt ?? MAX_VERB_DEPTH) + 1
   const isNamed = isNested && call.words.length === call.parents.length
-  findDestruction(call, isNamed ? [] : call.operands.slice(0, depth))
+  // Its input is a message or a manifest, more likely than a query.
+  const frame = isNested ? { ...call.frame, input: undefined } : call.frame
+  findDestruction({ ...call, frame }, isNamed ? [] : call.operands.slice(0, depth))
   if (!isNested && !actions.includes('query')) findWrapped(call)
 }
 

@@ -16,6 +16,8 @@ import { valuesOf } from './options.ts'
 import { isWithin } from './paths.ts'
 
 const A_TOKEN = `${TOKEN}\n`
+const HASH_FORMAT = /^--(?:format|pretty)=(?:format:)?%[Hh]$/
+const COMMIT_FILTER = /^-(?:n?\d*|-|-(?:reverse|all|count|no-merges|first-parent|(?:max-\w+|grep|author|since)=.*))$/
 const NUMBERED_LINES = `${TOKEN}:${UNKNOWN}\n`
 
 /** What a program prints, with marks, by the kind that its `prints` names. `undefined` when that can't be told. */
@@ -34,13 +36,18 @@ export function outputOf(call: Call, prints: string): string | undefined {
       return /^[.\w[\]]*\.(?:databaseId|number|headRefOid)$/.test(valuesOf(call, '-q --jq').join())
         ? A_TOKEN
         : undefined
+    case 'commits': {
+      const isFormatted = call.words[0] === 'rev-list' || args.some((arg) => HASH_FORMAT.test(arg))
+      const isBare = args.every((arg) => !arg.startsWith('-') || HASH_FORMAT.test(arg) || COMMIT_FILTER.test(arg))
+      return isFormatted && isBare ? A_TOKEN : undefined
+    }
     case 'hash':
       return A_TOKEN
     case 'token':
       // It may repeat what it is given.
       return operands.length > 1 || args.some((arg) => /[\s/]|\.\.|%[nt]|^\+?\.|^\+-/.test(arg)) ? undefined : A_TOKEN
     case 'count':
-      return (call.name === 'wc' ? paths.length === 0 : hasOneSource) ? A_TOKEN : undefined
+      return (call.name === 'wc' ? operands.length === 0 : hasOneSource) ? A_TOKEN : undefined
     case 'numbered':
       return hasOneSource && !options.some(({ name }) => /^-[-ABCH\d]/.test(name)) ? NUMBERED_LINES : undefined
     case 'field':
@@ -54,7 +61,7 @@ export function outputOf(call: Call, prints: string): string | undefined {
       return options.every(({ name }) => /^-[1tSr]$/.test(name)) &&
         operands.length < 2 &&
         !operands.some((operand) => isUnknown(operand) || (!isPattern(operand) && /[./]/.test(operand)))
-        ? [...operands.filter(isPattern), STAR, ''].join('\n')
+        ? [...operands.filter(isPattern), ...(/\.\w+$/.test(operands[0] ?? '') ? [] : [STAR]), ''].join('\n')
         : undefined
     case 'program':
       return /^\w[\w.+-]*$/.test(args.join(' ')) ? `/usr/bin/${args[0]}${GUESS}\n` : undefined

@@ -7,9 +7,10 @@ import { SIGNS } from './programs/table.ts'
 
 const MAX_VERB_DEPTH = 5
 
-const patternsOf = indexed(({ verbs, looks, wrapped, statement }: typeof SIGNS) => ({
+const patternsOf = indexed(({ verbs, harmless, prose, wrapped, statement }: typeof SIGNS) => ({
   verbs: namePattern(verbs, 'i'),
-  looks: namePattern(looks, 'i'),
+  harmless: namePattern(harmless, 'i'),
+  prose: namePattern(prose),
   wrapped: namePattern(wrapped),
   statement: new RegExp(statement, 'i'),
 }))
@@ -31,8 +32,10 @@ export function findWrapped(call: Call): boolean {
 /** Asks when one of these words, an option or a statement says that something is to be destroyed. */
 export function findDestruction(call: Call, words: readonly string[]): void {
   if (has(call, SIGNS.rehearsals)) return
-  const verb = words.slice(0, MAX_VERB_DEPTH).find(isDestructiveVerb)
-  const texts = [...textsOf(call), call.step.argv.join(' ')]
+  // After a harmless verb come names, as in `migration new drop_orders`.
+  const end = words.findIndex((word) => patternsOf(SIGNS).harmless.test(word))
+  const verb = words.slice(0, end < 0 ? MAX_VERB_DEPTH : end).find(isDestructiveVerb)
+  const texts = [...textsOf(call), call.step.argv.slice(0, 3).join(' ')]
   // A build's tools tidy their own output.
   const isTask = call.frame.origin === 'task'
   const { statement } = patternsOf(SIGNS)
@@ -46,12 +49,15 @@ export function findDestruction(call: Call, words: readonly string[]): void {
 
 function isDestructiveVerb(word: string): boolean {
   if (!/^[a-z][\w:-]*$/i.test(word)) return false
-  const { verbs, looks } = patternsOf(SIGNS)
+  const { verbs, harmless } = patternsOf(SIGNS)
   const parts = word.split(/[:_-]|(?<=[a-z])(?=[A-Z])/)
   const [first = ''] = parts
-  return !looks.test(first) && (verbs.test(first) || verbs.test(parts.at(-1) ?? ''))
+  return !harmless.test(first) && (verbs.test(first) || verbs.test(parts.at(-1) ?? ''))
 }
 
-function textsOf({ operands, options, frame }: Call): string[] {
-  return [...operands, ...options.flatMap((option) => option.values), frame.input ?? '']
+/** The arguments and the input, but for prose, which may mention anything. */
+function textsOf({ args, frame }: Call): string[] {
+  const { prose } = patternsOf(SIGNS)
+  const texts = args.filter((arg, at) => !prose.test(args[at - 1] ?? '') && !prose.test(arg.split('=', 1)[0] ?? ''))
+  return [...texts.map((text) => text.replace(/^--[\w-]+=/, '')), frame.input ?? '']
 }

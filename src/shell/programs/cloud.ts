@@ -5,7 +5,7 @@ const CHANGES = `create create-* update update-* set set-* add add-* remove-* un
   execute exec invoke call publish enable disable import export upload upload-* download download-* cancel apply patch login logout init use
   connect attach* detach* move copy cp mv sync rsync run run-* open browse install upgrade restore rollback promote suspend resume deallocate
   redeploy reimage reboot failover renew regenerate rotate revoke activate* assign link pull push trigger send replace undelete clear
-  kill pause unpause migrate transfer rename clone edit lock unlock abandon* simulate-* ack seek flush grant approve retry rerun`
+  kill pause unpause migrate transfer rename clone edit abandon* simulate-* ack seek flush grant approve retry rerun`
 
 /** For tools whose commands are nouns followed by a verb. */
 const BY_VERB: Program = {

@@ -55,8 +55,10 @@ export const FILES: Family = {
   mkfifo: { operands: 'create', values: { '-m': 'text' } },
   // It removes only what is empty.
   rmdir: { operands: 'edit' },
-  'rm grm unlink srm wipe trash trash-put': { operands: 'delete', flags: { '-r -R --recursive': { recursive: true } } },
+  'srm wipe': { does: 'destroy', operands: 'delete' },
+  'rm grm unlink trash trash-put': { operands: 'delete', flags: { '-r -R --recursive': { recursive: true } } },
   shred: {
+    does: 'destroy',
     operands: 'write',
     values: { '-n --iterations -s --size': 'text' },
     flags: { '-u --remove': { operands: 'delete' } },

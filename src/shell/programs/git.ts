@@ -18,7 +18,8 @@ const TRANSPORT = { '--upload-pack --receive-pack --exec': 'runs' }
 const SELECTS = { '--contains --no-contains --merged --no-merged --points-at': 'text', '--sort --format': 'text' }
 
 const COMMANDS: Family = {
-  'log show whatchanged shortlog range-diff diff-tree diff-index diff-files rev-list cherry': SHOWS,
+  'log rev-list': { ...SHOWS, prints: 'commits' },
+  'show whatchanged shortlog range-diff diff-tree diff-index diff-files cherry': SHOWS,
   diff: { ...SHOWS, flags: { ...SHOWS.flags, '--no-index': { operands: 'search' } } },
   'blame annotate': { ...SHOWS, values: { ...SHOWS.values, '--contents -S --ignore-revs-file': 'read' } },
   'status ls-tree show-ref show-branch for-each-ref name-rev count-objects check-ignore check-attr check-ref-format verify-commit verify-tag var version':

@@ -214,7 +214,7 @@ export const PYTHON: Family = {
 /** What inline Python may use and still be allowed. See specials/python.ts. */
 export const PLAIN_PYTHON = {
   modules:
-    'json sys re math collections itertools functools datetime textwrap statistics csv base64 hashlib time decimal pprint ast tomllib yaml uuid random pathlib',
+    'json sys re math collections itertools functools datetime textwrap statistics csv base64 hashlib time decimal pprint ast tomllib yaml uuid random pathlib string unicodedata struct difflib',
   members: `load loads dump dumps safe_load safe_load_all literal_eval parse JSONDecodeError stdin stdout stderr argv exit version version_info
     executable platform read readline readlines write writelines close flush get items keys values setdefault update pop append extend insert
     remove add sort reverse copy count index find rfind split rsplit splitlines partition rpartition join strip lstrip rstrip lower upper
@@ -223,7 +223,8 @@ export const PLAIN_PYTHON = {
     Counter defaultdict OrderedDict deque most_common chain groupby islice product reduce sqrt floor ceil log log2 log10 pi mean median stdev
     datetime date timedelta timezone utc now today fromtimestamp fromisoformat isoformat strftime strptime timestamp total_seconds time
     reader DictReader b64decode b64encode urlsafe_b64decode sha256 sha1 md5 hexdigest dedent indent fill pprint Decimal uuid4 randint choice
-    union intersection difference`,
+    union intersection difference utcnow year month day hour minute days seconds name normalize category pack unpack
+    unified_diff ascii_letters digits isupper islower isalnum casefold expandtabs fromhex`,
   forbidden:
     'import from case Path eval exec compile open getattr setattr delattr globals locals vars breakpoint help super memoryview license',
 }

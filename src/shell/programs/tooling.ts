@@ -2,6 +2,12 @@ import type { Family } from './program.ts'
 
 /** What the words of a task's name say about it. The first row with one of them decides. */
 export const TASK_NAMES = {
+  /** Whole names, with dashes between their words, that a warning word would otherwise spoil. */
+  usual: {
+    test: 'test-run test-unit-run run-test run-tests run-unit-tests',
+    build: 'build-prod build-production build-release release-build assemble-release bundle-release',
+    lint: 'pre-commit precommit preflight',
+  },
   /** These count anywhere in the name. */
   warnings: {
     publish: 'deploy* publish* upload push ship promote',

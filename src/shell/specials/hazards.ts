@@ -17,11 +17,10 @@ const MAX_CALLS = 50
 /** Looks for the calls that delete, run commands or open files. What it finds can only make a verdict stricter. */
 export function findHazards(call: Call, source: string): void {
   const whole = clip(source, MAX_SEARCHED_LENGTH)
-  // A script that edits a file quotes other code at length, and doesn't run it.
-  const bare = call.name.startsWith('python') ? whole.replace(/("""|''')[\s\S]*?\1/g, "''") : whole
-  const code = new RegExp(`${RUNNERS}|execute|eval`).test(bare) ? whole : bare
-  for (const [pattern, actions] of Object.entries(SIGNS.code))
+  const code = call.name.startsWith('python') ? withoutQuotedCode(whole) : whole
+  for (const [pattern, actions] of Object.entries(SIGNS.code)) {
     if (new RegExp(pattern, 'i').test(code)) act(call, actions)
+  }
   const { home } = call.frame.line.where
   const callsTo = (names: string): { name: string; text?: string; after: string }[] =>
     [...code.matchAll(new RegExp(names + ARGUMENT, 'g'))].slice(0, MAX_CALLS).map((match) => ({
@@ -60,6 +59,13 @@ export function findHazards(call: Call, source: string): void {
   }
   // Shell text given to the wrong interpreter shows what was meant.
   if (/^\s*(?:rm|git|find|dd) /.test(code)) runShell(call, code)
+}
+
+/** A Python script that edits a file quotes other code, which is harmless unless the script can run it. */
+function withoutQuotedCode(code: string): string {
+  const strings = new RegExp(`("{3}|'{3})[^]*?\\1|${STRING}`, 'g')
+  const bare = code.replace(strings, (text) => (/[(\n]/.test(text) ? '_' : text))
+  return new RegExp(`${RUNNERS}|execute|eval|query`).test(bare) ? code : bare
 }
 
 /** For a program that is given code among its arguments or on its input, as `rails runner` is. */

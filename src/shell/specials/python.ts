@@ -7,7 +7,7 @@ const LITERAL =
   /#.*|(?<!\w)([A-Za-z]{1,2})?("""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*')/g
 const BINDING = /^[ \t]*(?:(\w+) *= *(?:Path\((§\d+)\)|(§\d+)) *$|for (\w+) in [[(]([§\d,\s]+)[\])]:)/gm
 const OPEN =
-  /(?<![.\w])open\(\s*([§\w]+)\s*(?:,\s*(§\d+)\s*)?(?:,\s*encoding\s*=\s*§\d+\s*)?\)|(?<![.\w])(?:Path\(([§\w]+)\)|(\w+))\.(read|write)_text\b/g
+  /(?<![.\w])open\(\s*([§\w]+)\s*(?:,\s*(§\d+)\s*)?(?:,\s*(?:encoding|errors|newline)\s*=\s*§\d+\s*){0,3}\)|(?<![.\w])(?:Path\(([§\w]+)\)|(\w+))\.(read|write)_text\b/g
 const IMPORT = /\bfrom\s+([\w.]+)\s+import\s+([\w, ]+)(?=;|$)|\bimport\s+([\w., ]+)(?=;|$)/gm
 
 const namesOf = indexed((lists: typeof PLAIN_PYTHON) => ({

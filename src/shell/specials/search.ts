@@ -6,6 +6,7 @@ import { baseName, child, folded } from '../paths.ts'
 
 const ENV_FILES = ['.env', '.env.local']
 const MAX_FOLDERS = 4
+const MAX_PATTERN_LENGTH = 1000
 const PRINTS_NO_LINES = '-l -c -q --files-with-matches --files-without-match --count --quiet --files'
 
 /** A recursive search reads the `.env` at the top of a folder, which matters when it could print a line of it. */
@@ -20,7 +21,8 @@ export function search(call: Call): void {
     for (const path of ENV_FILES.map((name) => child(folder, name))) {
       const text = call.frame.line.file(path)
       if (!text || text === UNKNOWN) continue
-      if (matchesAnything || patterns.some((pattern) => mayMatch(pattern, text))) act(call, 'read', path)
+      if (!matchesAnything && !patterns.some((pattern) => mayMatch(pattern, text))) continue
+      act(call, patterns.some(isMarked) ? 'private' : 'read', path)
     }
   }
 }
@@ -37,10 +39,13 @@ function skipsEnvFiles(call: Call): boolean {
 
 /** Each alternative needs all of its plain words. The pattern is never run, since it could take any time. */
 function mayMatch(pattern: string, text: string): boolean {
+  if (pattern.length > MAX_PATTERN_LENGTH) return true
   const lower = text.toLowerCase()
   const needed = pattern
     .toLowerCase()
     .replace(/\[[^\]]*\]+|\([^()]*\)\\?[?*{]|\\[^|]|\w\\?[?*{]/g, ' ')
-    .replace(/\d*,?\d*\\?\}/g, ' ')
+    .replace(/\d{0,4},?\d{0,4}\\?\}/g, ' ')
+  // What is left of a nested group may be optional.
+  if (/\)[?*{]/.test(needed)) return true
   return needed.split(/[|\n]/).some((choice) => (choice.match(/\w+/g) ?? []).every((word) => lower.includes(word)))
 }

@@ -19,7 +19,7 @@ export function judgeQuery(call: Call, text: string): void {
   for (const [, command = ''] of text.matchAll(/^[ \t]*(?:\\!|\.shell|\.system) (.*)/gm)) runShell(call, command)
   const bare = text.replace(QUOTED, (quoted) => (/^['"`]/.test(quoted) ? ' _' : ' '))
   const statements = bare
-    .split(/;|\\G|\n(?=\s*[.\\])/)
+    .split(/;|\\G|\n(?=[ \t]*[.\\])/)
     .flatMap((part) => (/^\s*[.\\]/.test(part) ? part.split('\n') : [part]))
   const updatesAll = statements.some((statement) => /^\s*update\s/i.test(statement) && !/\bwhere\b/i.test(statement))
   if (DESTROYS.test(bare) || updatesAll) raise(call, 'destroy')

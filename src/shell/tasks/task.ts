@@ -17,7 +17,8 @@ export interface Recipe {
 const compile = (table: Record<string, string>): (readonly [string, RegExp])[] =>
   Object.entries(table).map(([action, names]) => [action, namePattern(names)] as const)
 
-const conventionsOf = indexed(({ warnings, promises, hints }: typeof TASK_NAMES) => ({
+const conventionsOf = indexed(({ usual, warnings, promises, hints }: typeof TASK_NAMES) => ({
+  usual: compile(usual),
   warnings: compile(warnings),
   promises: compile(promises),
   hints: compile(hints),
@@ -25,17 +26,20 @@ const conventionsOf = indexed(({ warnings, promises, hints }: typeof TASK_NAMES)
 
 /** The action that a task's name promises: `test:unit` tests, and `build-and-deploy` publishes. */
 export function promiseOf(name: string): string | undefined {
+  // Gradle puts the project's path before the task.
   const words = name
+    .replace(/^:.*:/, '')
     .replace(/([a-z])([A-Z])/g, '$1-$2')
     .toLowerCase()
     .split(/[^a-z\d]+/)
     .filter(Boolean)
-  const { warnings, promises, hints } = conventionsOf(TASK_NAMES)
+  const { usual, warnings, promises, hints } = conventionsOf(TASK_NAMES)
   const meaningOf = (table: typeof warnings, some: string[]): string | undefined =>
     table.find(([, names]) => some.some((word) => names.test(word)))?.[0]
   const isAllKnown = words.every((word) => meaningOf([...promises, ...hints], [word]))
   const promise = meaningOf(promises, [words[0] ?? '', words.at(-1) ?? ''])
-  return meaningOf(warnings, words) ?? promise ?? (isAllKnown ? meaningOf(hints, words) : undefined)
+  const plain = meaningOf(usual, [words.join('-')]) ?? meaningOf(warnings, words)
+  return plain ?? promise ?? (isAllKnown ? meaningOf(hints, words) : undefined)
 }
 
 /** The same, for a name that is conventional enough to be allowed. */
