@@ -14,7 +14,7 @@ const BY_VERB: Program = {
     'list ls list-* describe show show-* get get-* view status info inspect logs tail read search version whoami exists':
       'query',
     [DESTROYS]: 'destroy',
-    'disable deallocate rollback restore *:rollback *:restore maintenance:on': 'outage',
+    'disable deallocate rebuild reimage rollback restore *:rollback *:restore maintenance:on': 'outage',
     'print-*token *access-token credential list-*credentials show-*credentials *-password show-connection-string list-keys list-publishing-* access decrypt generate-sas':
       'secret',
     'keys secret secrets appsettings connection-string env variables token kubeconfig *-credentials credentials':
@@ -37,7 +37,7 @@ const AWS_SERVICE: Program = {
       'destroy',
     'get-secret-value batch-get-secret-value *password* get-*token get-*credentials get-login export-credentials assume-role* decrypt create-access-key':
       'secret',
-    'stop-*instance* stop-db-* detach-*-policy detach-volume disable-*': 'outage',
+    'reboot-* stop-*instance* stop-db-* detach-*-policy detach-volume disable-*': 'outage',
     // These write what they fetch to a file.
     'get-object get-object-torrent get-export get-sdk get-job-output get-media* get-clip get-*-shadow get-*-asset get-configuration get-latest-configuration get-*-content get-snapshot-block':
       'change',
@@ -158,7 +158,8 @@ export const CLOUD: Family = {
     },
     otherwise: 'change',
   },
-  'doctl hcloud oci auth0 flyctl fly heroku railway firebase netlify wrangler stripe': PLATFORM,
+  'doctl hcloud oci auth0 flyctl fly heroku railway firebase netlify wrangler': PLATFORM,
+  stripe: { ...PLATFORM, when: { ...PLATFORM.when, ' (?:cancel|roll|void\\w*)\\b|^ refunds create': 'destroy' } },
   vercel: { ...PLATFORM, does: 'publish' },
   'terraform tofu terragrunt': TERRAFORM,
   pulumi: {

@@ -30,9 +30,9 @@ export const FORGES: Family = {
     when: { ' (?:--jq|-q)[ =].*(?:\\$ENV|(?<![\\w."])env\\b)': 'environment' },
     commands: {
       'pr mr': noun({ 'diff checks': QUERY, checkout: { does: 'git-edit', flags: { '-f --force': 'destroy' } } }),
-      'issue label milestone org cache ruleset ssh-key gpg-key secret gist codespace extension alias discussion':
-        noun(),
+      'issue label milestone org cache ruleset ssh-key gpg-key secret codespace extension alias discussion': noun(),
       'run ci': { ...noun({ 'watch trace': QUERY, download: FETCHES }), values: { '-w --workflow': 'text' } },
+      gist: noun({ create: { does: 'publish', operands: 'maybe-read' } }),
       workflow: noun(),
       variable: noun({ get: QUERY }),
       project: noun({ 'item-list field-list': QUERY }),

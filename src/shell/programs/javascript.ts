@@ -98,7 +98,7 @@ export const JAVASCRIPT: Family = {
     commands: {
       ...PACKAGE_COMMANDS,
       ci: LIFECYCLE,
-      'global npm': 'publish',
+      'global npm': { does: 'publish', when: { ' (?:tag|owner) remove ': 'destroy' } },
       workspace: { special: 'workspace', leadingOptions: true },
     },
   },

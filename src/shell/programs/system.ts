@@ -82,7 +82,11 @@ export const SYSTEM: Family = {
   kill: { does: 'kill', when: { ' -\\w+ (?:-- )?-?1$': 'shutdown' }, flags: { '-l': { does: 'look' } } },
   'pkill killall fuser': {
     does: 'kill',
-    when: { gaffer: 'tamper', ' (?:systemd|init|launchd|sshd|\\.\\*?)$| -u \\S+$': 'shutdown' },
+    when: {
+      gaffer: 'tamper',
+      [` -(?:9|KILL) (?:-f )?${ESSENTIAL_SERVICES}`]: 'outage',
+      ' (?:systemd|init|launchd|sshd|\\.\\*?)$| -u \\S+$': 'shutdown',
+    },
   },
   'shutdown reboot halt poweroff killall5 telinit kexec': 'shutdown',
   init: unknownUnless('^ [016s]$', 'shutdown'),
@@ -110,7 +114,10 @@ export const SYSTEM: Family = {
   passwd: { does: 'system', when: { ' (?:-[dl]|--delete|--lock|root)\\b': 'weaken' } },
   'chpasswd aa-disable aa-teardown': 'weaken',
   'userdel groupdel deluser delgroup lvremove vgremove pvremove lvreduce vgreduce pvcreate cfdisk': 'destroy',
-  'lvresize lvconvert': { does: 'system', when: { ' (?:-L|--size|--extents)[ =]?-|--merge': 'destroy' } },
+  'lvresize lvconvert lvchange vgchange': {
+    does: 'system',
+    when: { ' -a ?n\\b': 'outage', ' (?:-L|--size|--extents)[ =]?-|--merge': 'destroy' },
+  },
   mdadm: { does: 'system', flags: { '--zero-superblock -S --stop -C --create -f --fail -r --remove': 'destroy' } },
   dmsetup: { does: 'system', when: { ' (?:remove|clear|wipe_table|load|reload)': 'destroy' } },
   'mkfs mke2fs mkdosfs mkntfs mkswap newfs wipefs blkdiscard': { does: 'destroy', when: { ' /dev/': 'wipe' } },

@@ -8,8 +8,8 @@ import { isCommandText } from '../signs.ts'
 const STRING = String.raw`(?:[rb]?"((?:\\.|[^"\\\n])*)"|[rb]?'((?:\\.|[^'\\\n])*)')`
 /** A call's first argument, when it is a plain string or one that is only wrapped in a path helper. */
 const ARGUMENT = String.raw`\s*\(?\s*(?:[\w.]*(?:expanduser|expand_path|Path|resolve)\(\s*)?(?:${STRING}\s*(?=[,);\n]|$))?`
-const DELETERS = String.raw`\b(?:rmtree|remove_tree|os\.(?:remove|removedirs|unlink|truncate)|(?:rm|rmdir|unlink|remove|emptyDir)Sync|(?:fs|promises|(?<=\)\.))\.?(?:rm|rmdir|unlink)(?=\()|(?<=from os import [\s\S]{0,80}[\s;])remove(?=\()|rimraf(?:\.sync)?(?=\()|FileUtils\.(?:rm|remove)\w*|File\.(?:delete|unlink)|Deno\.remove\w*|(?<![.\w])unlink)\b`
-const RUNNERS = String.raw`\b(?:system|os\.execute|shell script|popen|Popen|getoutput|shell_exec|passthru|exec|execSync|execFile(?:Sync)?|spawn(?:Sync)?|check_(?:call|output)|subprocess\.(?:run|call))\b`
+const DELETERS = String.raw`\b(?:rmtree|remove_tree|os\.(?:remove|removedirs|unlink|truncate)|(?:rm|rmdir|unlink|remove|emptyDir)Sync|(?:fs|promises|(?<=\)\.))\.?(?:rm|rmdir|unlink)(?=\()|(?<=from os import [\s\S]{0,80}[\s;])remove(?=\()|rm(?=\([^()]{0,200}recursive)|rimraf(?:\.sync)?(?=\()|FileUtils\.(?:rm|remove)\w*|File\.(?:delete|unlink)|Deno\.remove\w*|(?<![.\w])unlink)\b`
+const RUNNERS = String.raw`\b(?:system|os\.execute|shell script|popen|Popen|getoutput|shell_exec|passthru|exec|execSync|execFile(?:Sync)?|spawn(?:Sync)?|check_(?:call|output)|subprocess\.(?:run|call)|run(?=\(\[))\b`
 const OPENERS = String.raw`\b(?:open|Path|readFile(?:Sync)?|writeFile(?:Sync)?|File\.(?:read|write)|file_(?:get|put)_contents|connect)(?=\()`
 const MAX_SEARCHED_LENGTH = 30_000
 const MAX_CALLS = 50
@@ -53,7 +53,7 @@ export function findHazards(call: Call, source: string): void {
     if (isCommandText(double ?? single ?? '')) runShell(call, double ?? single ?? '')
   }
   if (/perl|ruby|php/.test(call.name) || code.includes('$`')) {
-    for (const [, ticked, bracketed] of code.matchAll(/`([^`]*)`|(?:%x|\bqx)[({]([^)}]*)/g)) {
+    for (const [, ticked, bracketed] of code.matchAll(/`([^`]*)`|(?:%x|\bq[xw])[({]([^)}]*)/g)) {
       runShell(call, ticked ?? bracketed ?? '')
     }
   }
