@@ -2,7 +2,6 @@
 //
 //   npx jiti bench/client.ts [--calls N] [--corpus FILE.jsonl]
 import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { openClaude, PLUGIN } from '../test/support/claude.ts'
@@ -25,11 +24,12 @@ const CALLS_A_TURN = 10
 /** A client is replaced this often, since a long conversation slows it. */
 const CALLS_A_CLIENT = 150
 
+/** In a process of its own, as any real one would be. Resolves with its address. */
 async function emptyServer(scratch, ...address) {
-  const server = createServer((request, response) => request.resume().on('end', () => response.end('{}')))
-  await once(server.listen(...address), 'listening')
-  scratch.defer(() => server.close())
-  return server.address()
+  const source = `const server = require('node:http').createServer((request, response) => request.resume().on('end', () => response.end('{}')))
+    server.listen(...${JSON.stringify(address)}, () => console.log(JSON.stringify(server.address())))`
+  const [printed] = await once(scratch.spawn(process.execPath, ['-e', source]).stdout, 'data')
+  return JSON.parse(printed)
 }
 
 const settingsHook = (hook) => ({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [hook] }] } })
