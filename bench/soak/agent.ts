@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { setImmediate as breathe } from 'node:timers/promises'
 import { forward } from '../../src/hosts/claude/mod/host-events.ts'
 import { Session } from '../../src/hosts/claude/mod/session.ts'
-import { answerCall } from '../../src/hosts/claude/mod/tool-calls.ts'
+import { answerCall, judge } from '../../src/hosts/claude/mod/tool-calls.ts'
 import { nodeClient } from './node-client.ts'
 import { COMMANDS, FAILED_OUTPUT, PROMPT, SECRETS } from './world.ts'
 
@@ -76,7 +76,15 @@ export class SoakAgent {
       : { command: this.#dice.oneOf(texts) }
     const tool = { id: randomUUID(), name: isEdit ? 'Write' : 'Bash', input }
     const event = { ...this.#base, name: 'PreToolUse', tool, hostRules: [] }
-    const answer = await this.#timed(() => answerCall(this.#client, this.#session, event, Promise.resolve({}), NEVER))
+    const answer = await this.#timed(async () =>
+      answerCall(
+        this.#client,
+        this.#session,
+        await judge(this.#client, this.#session, event),
+        Promise.resolve({}),
+        NEVER,
+      ),
+    )
     const verdict = ['deny', 'ask', 'allow'].find((name) => answer[name]) ?? 'pass'
     this.#tally.verdicts[verdict]++
     if (!isEdit && !right.includes(verdict)) this.#tally.fault(`${verdict} for ${input.command.slice(0, 24)}`)

@@ -11,11 +11,18 @@ export function writeMod(scratch, name, body) {
 
 export const EMPTY_MOD = `on('classic.PreToolUse', ($, e, next) => next(e))`
 
-/** Seated outermost, it times all other hooks, and answers in the tool's place so that no command runs. */
+/**
+ * Seated outermost, it times a call from its start to the end of PreToolUse, so that work begun early is counted too.
+ * It answers in the tool's place, so that no command runs.
+ */
 export const TIMER_MOD = `
   const times = []
+  let started
+  on('tool.call', ($, e, next) => {
+    started = performance.now()
+    return next(e)
+  })
   on('classic.PreToolUse', async ($, e, next) => {
-    const started = performance.now()
     const result = await next(e)
     times.push(performance.now() - started)
     return result

@@ -5,9 +5,9 @@ import { toEvent } from '../translate.ts'
 import { clientOf } from './client.ts'
 import { serveCrewTools } from './crew.ts'
 import { combineResults, forward } from './host-events.ts'
+import { judgeCalls } from './judge-calls.ts'
 import { routeModels } from './router.ts'
 import { Sessions } from './sessions.ts'
-import { answerCall } from './tool-calls.ts'
 
 /** Claude Code skips a hook that fails and runs the rest, so a fault of ours leaves the client as it would have been. */
 export function register(on: On): void {
@@ -70,46 +70,6 @@ function followPermissions(on: On, { permissions }: Sessions): void {
     const spawned = await next(e)
     permissions.noteBuiltInAgent(spawned.agentId, e.subagentType)
     return spawned
-  })
-}
-
-function judgeCalls(on: On, sessions: Sessions): void {
-  let hasFailed = false
-
-  on('tool.call', async ($, e, next) => {
-    const { tool: name, tool_use_id: id, agentId } = e
-    sessions.callers.set(id, agentId)
-    try {
-      return await next(e)
-    } finally {
-      sessions.callers.delete(id)
-      const client = clientOf($)
-      const session = await sessions.get(client)
-      // A call that ran has been closed by now. No event tells of one that the user or a rule refused.
-      const tool = { id, name, input: {} }
-      if (session.calls.has(id))
-        void forward(client, session, { name: 'PermissionDenied', cwd: session.conversation.root, agentId, tool })
-    }
-  })
-
-  on('classic.PreToolUse', async ($, e, next) => {
-    const others = next(e)
-    const { tool: name, tool_use_id: id, ...input } = e
-    const client = clientOf($)
-    const cwd = await client.cwd()
-    const agentId = sessions.callers.get(id)
-    const event = {
-      name: 'PreToolUse',
-      cwd,
-      agentId,
-      tool: { id, name, input },
-      ...sessions.permissions.of(agentId),
-    } as const
-    return answerCall(client, await sessions.at(client, cwd), event, others, next.signal)
-  }).catch(($, e, next) => {
-    if (!hasFailed) $.ui.log(`Gaffer failed, so a call went unjudged: ${next.error.message ?? 'it took too long.'}`)
-    hasFailed = true
-    return next(e)
   })
 }
 

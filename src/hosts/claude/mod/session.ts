@@ -32,6 +32,8 @@ export class Session {
   readonly calls = new Map<string, OpenCall>()
   readonly created = new Set<string>()
   snapshot?: Snapshot
+  /** Where the last call was made. */
+  cwd?: string
   readonly #client: Client
   readonly #outbox = new Outbox()
   #isDeliveryDue = false

@@ -5,11 +5,8 @@ import { Session } from './session.ts'
 /** What one client process keeps from event to event. `/clear` and a resume begin a new conversation in it. */
 export class Sessions {
   readonly permissions = new Permissions()
-  /** Which subagent makes each call that is under way. PreToolUse is not told. */
-  readonly callers = new Map<string, string | undefined>()
   #canAsk = false
   #current?: { id: string; session: Promise<Session> }
-  #cwd?: string
 
   /** The conversation of that id, or without one the conversation that is going on. */
   async get(client: Client, id?: string): Promise<Session> {
@@ -24,14 +21,6 @@ export class Sessions {
       })
     }
     return this.#current.session
-  }
-
-  /** As `get`, with the project's folder looked up again if the working folder has moved. */
-  async at(client: Client, cwd: string): Promise<Session> {
-    const session = await this.get(client)
-    if (cwd !== this.#cwd) await session.followRoot(client)
-    this.#cwd = cwd
-    return session
   }
 
   /** A person is at the terminal, or has attached from an editor or an app. */

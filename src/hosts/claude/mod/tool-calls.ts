@@ -14,7 +14,7 @@ import type { Session } from './session.ts'
 
 type CallEvent = AgentEvent<'PreToolUse'>
 
-interface Judged {
+export interface Judged {
   event: CallEvent
   judgement: Judgement
   problems: readonly string[]
@@ -30,14 +30,14 @@ const MAX_OPEN_CALLS = 64
 export async function answerCall(
   client: Client,
   session: Session,
-  event: CallEvent,
+  first: Judged,
   others: Promise<PreToolUseResult>,
   signal: AbortSignal,
 ): Promise<PreToolUseResult> {
-  let judged = await judge(client, session, event)
+  const { event } = first
   const theirs = await others
-  if (theirs.updatedInput)
-    judged = await judge(client, session, { ...event, tool: { ...event.tool, input: theirs.updatedInput } })
+  const rewritten = theirs.updatedInput && { ...event, tool: { ...event.tool, input: theirs.updatedInput } }
+  const judged = rewritten ? await judge(client, session, rewritten) : first
 
   const ours = await decide(client, session, judged, theirs.deny !== undefined, signal)
   const call = session.calls.get(event.tool.id)
@@ -47,7 +47,7 @@ export async function answerCall(
   return combine(ours, theirs)
 }
 
-async function judge(client: Client, session: Session, event: CallEvent): Promise<Judged> {
+export async function judge(client: Client, session: Session, event: CallEvent): Promise<Judged> {
   const [problems, setup] = await Promise.all([session.refresh(client), session.setup])
   const started = performance.now()
   const { conversation, created, snapshot } = session
