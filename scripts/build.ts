@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { build, type Plugin } from 'rolldown'
+import { minifySync } from 'rolldown/utils'
 import { buildDashboard } from './build-dashboard.ts'
 import { noteLicences, writeLicences } from './licences.ts'
 
@@ -53,12 +54,28 @@ execFileSync('node_modules/.bin/tsc', ['-p', 'src/library/tsconfig.types.json'],
 // The library is CommonJS, which both `import` and `require` can load, and its types must say so.
 writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n')
 
+/**
+ * The client reads a minified guard a third faster. It can't read minified hooks at all, since it follows `$` and `on`
+ * by name, so the guard is a file of its own that the one hooks module imports.
+ */
+const minifyGuard: Plugin = {
+  name: 'minify-guard',
+  renderChunk: (code, { fileName, isEntry }) => (isEntry ? null : minifySync(fileName, code, { module: true }).code),
+}
+
 await build({
   input: 'src/hosts/claude/mod/register.ts',
   platform: 'neutral',
   transform,
-  plugins: [tablesAsJson, noteLicences],
-  output: { file: 'plugin/hooks/register.js', format: 'esm', comments: false },
+  plugins: [tablesAsJson, noteLicences, minifyGuard],
+  output: {
+    dir: 'plugin/hooks',
+    format: 'esm',
+    comments: false,
+    minify: false,
+    chunkFileNames: '[name].js',
+    codeSplitting: { groups: [{ name: 'guard', test: /node_modules\/unbash\/|src\/(shell|guard)\// }] },
+  },
 })
 
 await buildDashboard()

@@ -22,7 +22,7 @@ export interface Decided {
 /** Every command goes into the journal. Of the rest, only what Gaffer had an opinion on. */
 export function record(journal: Journal, window: Window, event: AgentEvent, decided: Decided): void {
   const isCommand = event.name === 'PreToolUse' && event.tool.name === 'Bash'
-  if (isCommand || decided.decision.verdict !== 'pass') journal.record(entryOf(window, event, decided))
+  if (isCommand || decided.decision.verdict !== 'pass') journal.record(() => entryOf(window, event, decided))
 }
 
 function entryOf(window: Window, event: AgentEvent, decided: Decided): NewEntry {

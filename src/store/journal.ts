@@ -64,6 +64,7 @@ export class Journal {
   readonly #entries = new Map<string, JournalEntry>()
   readonly #outcomes = new Map<string, Outcome>()
   readonly #db: LazyDatabase
+  readonly #drafts: (() => NewEntry)[] = []
   #timer?: NodeJS.Timeout
 
   constructor(options: JournalOptions) {
@@ -71,9 +72,13 @@ export class Journal {
     this.#db = new LazyDatabase(join(options.folder, JOURNAL_FILE), JOURNAL_MIGRATIONS, options.log)
   }
 
-  record(entry: NewEntry): void {
-    if (this.#entries.size < MAX_PENDING) this.#entries.set(entry.id, storable(entry))
-    this.#schedule()
+  /** `describe` is called once the verdict is on its way, since masking takes longer than most verdicts do. */
+  record(describe: () => NewEntry): void {
+    if (this.#drafts.push(describe) > 1) return
+    setImmediate(() => {
+      this.#takeDrafts()
+      this.#schedule()
+    })
   }
 
   settle(id: string, outcome: Outcome): void {
@@ -86,6 +91,7 @@ export class Journal {
   flush(): void {
     clearTimeout(this.#timer)
     this.#timer = undefined
+    this.#takeDrafts()
     if (this.#entries.size + this.#outcomes.size === 0) return
     try {
       const rows = [...this.#entries.values()].map((entry) => COLUMNS.map((column) => readable(entry[column])))
@@ -107,6 +113,14 @@ export class Journal {
     this.flush()
     clearTimeout(this.#timer)
     this.#db.close()
+  }
+
+  #takeDrafts(): void {
+    for (const describe of this.#drafts.splice(0)) {
+      if (this.#entries.size >= MAX_PENDING) return
+      const entry = storable(describe())
+      this.#entries.set(entry.id, entry)
+    }
   }
 
   #schedule(): void {

@@ -80,9 +80,10 @@ export function entryOf({ parts = [], opinions = [], root = PROJECTS[0], ...fiel
 /** Writes entries as the daemon does. */
 export function writeJournal(locations, entries, maxRows = 100_000) {
   const journal = new Journal({ folder: locations.state, maxRows: () => maxRows, log: console.error })
-  for (const fields of entries) {
+  for (const [index, fields] of [...entries].entries()) {
+    if (index % 1000 === 0) journal.flush()
     const entry = entryOf(fields)
-    journal.record(entry)
+    journal.record(() => entry)
     journal.settle(entry.id, ['ask', 'deny'].includes(entry.verdict) ? 'refused' : 'ran')
   }
   journal.close()
