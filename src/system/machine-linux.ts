@@ -14,6 +14,8 @@ const MEMORY_FILES = {
   2: { limit: 'memory.max', usage: 'memory.current', cache: /^(?:in)?active_file (\d+)/gm },
 }
 const QUOTA_FILES = { 1: ['cpu.cfs_quota_us', 'cpu.cfs_period_us'], 2: ['cpu.max'] } as const
+/** Limits seldom change, and reading them all would be most of what a heavy command waits for. */
+const LIMITS_HOLD_MS = 60_000
 
 /** Finds this process's control groups once, and returns what narrows the host's figures to their limits. */
 export function linuxGauge(root: string): (host: Machine) => Machine {
@@ -21,18 +23,24 @@ export function linuxGauge(root: string): (host: Machine) => Machine {
   const memoryGroups = groupsOf(root, 'memory').filter((group) => has(group, MEMORY_FILES[group.version].limit))
   const cpuGroups = groupsOf(root, 'cpu').filter((group) => has(group, QUOTA_FILES[group.version][0]))
 
+  const readLimits = (): { at: number; memory: [Group, number][]; cpu: [Group, number][] } => ({
+    at: Date.now(),
+    memory: memoryGroups.map((group) => [group, Number.parseInt(read(group, MEMORY_FILES[group.version].limit), 10)]),
+    cpu: cpuGroups.map((group) => [group, quotaOf(group)]),
+  })
+  let limits = readLimits()
+
   return (host) => {
+    if (Date.now() - limits.at > LIMITS_HOLD_MS) limits = readLimits()
     const machine = { ...host }
-    for (const group of memoryGroups) {
-      const limit = Number.parseInt(read(group, MEMORY_FILES[group.version].limit), 10)
+    for (const [group, limit] of limits.memory) {
       if (!(limit < host.totalBytes)) continue
       machine.totalBytes = Math.min(machine.totalBytes, limit)
       machine.availableBytes = Math.min(machine.availableBytes, Math.max(0, limit - usedBytes(group)))
     }
 
     let pressureFile = join(root, 'proc/pressure/cpu')
-    for (const group of cpuGroups) {
-      const quota = quotaOf(group)
+    for (const [group, quota] of limits.cpu) {
       if (!(quota > 0 && quota <= machine.cpus)) continue
       machine.cpus = quota
       if (group.version === 2) pressureFile = join(group.folder, 'cpu.pressure')
