@@ -16,6 +16,7 @@ export interface Machine {
   cpuPressure?: number
 }
 
+const TOTAL_BYTES = totalmem()
 const VM_STAT_TIMEOUT_MS = 2000
 const RECLAIMABLE_PAGES = /^Pages (?:free|inactive|speculative):\s+(\d+)/gm
 
@@ -23,7 +24,7 @@ let gauge: ((host: Machine) => Machine) | undefined
 
 export async function measureMachine(): Promise<Machine> {
   const [load = 0] = loadavg()
-  const host = { totalBytes: totalmem(), availableBytes: freemem(), cpus: availableParallelism(), load }
+  const host = { totalBytes: TOTAL_BYTES, availableBytes: freemem(), cpus: availableParallelism(), load }
   if (process.platform === 'linux') {
     gauge ??= linuxGauge('/')
     return gauge(host)
