@@ -5,7 +5,7 @@ import { rowsOf, Workshop } from '../../test/support/guard.ts'
 const shop = new Workshop()
 afterAll(() => shop.remove())
 
-describe.each(['shell', 'files', 'git', 'programs'])('%s', (topic) => {
+describe.each(['shell', 'files', 'git', 'programs', 'destruction'])('%s', (topic) => {
   const rows = rowsOf(readFileSync(new URL(`fixtures/${topic}.txt`, import.meta.url), 'utf8'))
   test.each(rows)('%s: %s', async (verdict, command) => {
     const judgement = await shop.judge(command)

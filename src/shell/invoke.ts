@@ -9,7 +9,7 @@ import { absolute, baseName, folded, parentOf } from './paths.ts'
 import { namePattern } from './patterns.ts'
 import type { Program } from './programs/program.ts'
 import type { Scope } from './scope.ts'
-import { findDestruction, findWrapped } from './signs.ts'
+import { findDestruction, findOwnDestruction, findWrapped } from './signs.ts'
 import { SPECIALS } from './specials/registry.ts'
 import { runScriptFile } from './specials/shells.ts'
 import { runWrapped } from './specials/wrappers.ts'
@@ -17,6 +17,7 @@ import { holdsInstalledPrograms } from './variables.ts'
 
 const PATTERN_DISCOUNT = 200
 const MAX_VERB_DEPTH = 7
+const MAX_PLUGIN_DEPTH = 3
 const STRANGER: Program = { operands: 'handed' }
 const OPEN_ENDED = /^(?:change|unknown|publish)$/
 const TASK = /\b(?:build|test|typecheck|lint|format|install|serve|unknown)\b/
@@ -73,8 +74,9 @@ function runStranger(call: Call, path: string): void {
   if (/gaffer/.test(path) && call.args.length > 0) runProgram(call, ['gaffer', ...call.args])
   for (const word of [...call.operands, ...call.options.flatMap((option) => option.values)]) act(call, 'handed', word)
   if (call.doubt) obscure(call, `gives ${call.name} an argument that is known only at run time`)
-  // A program that the project has just built is being tried out, and its verbs prove nothing.
-  if (!findWrapped(call) && (!path.includes('/') || path.endsWith('.sh'))) findDestruction(call, call.operands)
+  if (findWrapped(call)) return
+  if (/^[^/]*$|\.sh$|^\/(?:usr|opt)\//.test(path)) findDestruction(call, call.operands)
+  else findOwnDestruction(call, path, call.args)
 }
 
 function runKnown(call: Call): void {
@@ -126,7 +128,10 @@ function lookForSigns(call: Call, actions: readonly string[]): void {
   const isNamed = isNested && call.words.length === call.parents.length
   // Its input is a message or a manifest, more likely than a query.
   const frame = isNested ? { ...call.frame, input: undefined } : call.frame
-  findDestruction({ ...call, frame }, isNamed ? [] : call.operands.slice(0, depth))
+  // A plug-in has verbs of its own, as in `git annex drop`.
+  const further = isNested ? call.operands.slice(depth, Math.min(call.certain, MAX_PLUGIN_DEPTH)) : []
+  const words = [...call.operands.slice(0, depth), ...further.filter((word) => /^[a-z]+$/.test(word))]
+  findDestruction({ ...call, frame }, isNamed ? [] : words)
   if (!isNested && !actions.includes('query')) findWrapped(call)
 }
 

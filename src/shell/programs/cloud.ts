@@ -14,7 +14,8 @@ const BY_VERB: Program = {
     'list ls list-* describe show show-* get get-* view status info inspect logs tail read search version whoami exists':
       'query',
     [DESTROYS]: 'destroy',
-    'disable deallocate rebuild reimage rollback restore *:rollback *:restore maintenance:on': 'outage',
+    'disable deallocate rebuild reimage rollback restore *:rollback *:restore maintenance:on renew regenerate failover seek *:detach power-off poweroff shutdown':
+      'outage',
     'print-*token *access-token credential list-*credentials show-*credentials *-password show-connection-string list-keys list-publishing-* access decrypt generate-sas':
       'secret',
     'keys secret secrets appsettings connection-string env variables token kubeconfig *-credentials credentials':
@@ -33,18 +34,19 @@ const AWS_SERVICE: Program = {
   verbs: {
     'describe-* list-* get-* batch-get-* head-* lookup-* search-* filter-* validate-* simulate-* scan query tail help':
       'query',
-    [`${DESTROYS} batch-delete-* schedule-key-deletion close-account release-address disable-key stop-logging`]:
+    [`${DESTROYS} batch-delete-* schedule-key-deletion close-account leave-organization release-* disable-key stop-logging cancel-spot-* empty-*`]:
       'destroy',
     'get-secret-value batch-get-secret-value *password* get-*token get-*credentials get-login export-credentials assume-role* decrypt create-access-key':
       'secret',
-    'reboot-* stop-*instance* stop-db-* detach-*-policy detach-volume disable-*': 'outage',
+    'reboot-* stop-*instance* stop-db-* detach-*-policy detach-volume detach-*-gateway disassociate-* *disable-* deactivate-* failover-* suspend-processes stop-configuration-recorder':
+      'outage',
     // These write what they fetch to a file.
     'get-object get-object-torrent get-export get-sdk get-job-output get-media* get-clip get-*-shadow get-*-asset get-configuration get-latest-configuration get-*-content get-snapshot-block':
       'change',
     'get-api-key* get-function get-function-configuration describe-user-pool-client get-connection* get-instance-access* get-*-key-pair':
       'private',
   },
-  flags: { '--with-decryption --include-value --include-values': 'secret' },
+  flags: { '--with-decryption --include-value --include-values': 'secret', '--dry-run': { verbs: {} } },
 }
 
 const TERRAFORM: Program = {
@@ -59,19 +61,23 @@ const TERRAFORM: Program = {
     init: { does: 'install', flags: { '-upgrade -migrate-state -force-copy -from-module': 'change' } },
     output: { does: 'query', operands: 'private', flags: { '-json -raw': 'private' } },
     show: { does: 'query', flags: { '-json': 'private' } },
-    state: { commands: { 'list show': 'query', pull: 'secret', 'rm push': 'destroy' }, otherwise: 'change' },
+    state: {
+      commands: { 'list show': 'query', pull: 'secret', 'rm push replace-provider': 'destroy' },
+      otherwise: 'change',
+    },
     workspace: { commands: { 'list show': 'query', delete: 'destroy' }, otherwise: 'change' },
     apply: { does: 'change', flags: { '-destroy -auto-approve -replace': 'destroy' } },
     'destroy taint force-unlock': 'destroy',
   },
-  otherwise: { does: 'change', when: { ' destroy\\b': 'destroy' } },
+  otherwise: { does: 'change', when: { ' -?destroy\\b| apply.*(?:auto-approve|non-interactive)': 'destroy' } },
 }
 
 const PLATFORM: Program = {
   ...BY_VERB,
   when: {
     ...BY_VERB.when,
-    '[ :](?:destroy|delete|reset|unset)\\b|:disable\\b|^ down\\b| db:drop': 'destroy',
+    '[ :](?:destroy|delete|reset|unset)\\b|:disable\\b|^ down\\b| db:drop| pg:(?:push|copy|killall)| database:set |^ deploy .*firestore.* (?:-f|--force)':
+      'destroy',
     '^ \\w+:': 'change',
     '^ (?:auth[ :]token|config(?::get)?(?: |$))': 'secret',
   },
@@ -88,9 +94,12 @@ export const CLOUD: Family = {
     when: {
       ' --desired-(?:count|capacity)[ =]0\\b': 'outage',
       ' --acl[ =]public-read-write|put-bucket-acl.* public-read': 'weaken',
-      'commands\\W+(?:sudo )?(?:rm -|mkfs|dd )': 'destroy',
+      'commands\\W+(?:sudo )?(?:rm -|mkfs|dd |shutdown|reboot|systemctl stop)': 'destroy',
+      ' --status[ =]Inactive|Status\\W+Suspended|reserved-concurrent-executions 0|(?:desired|max)Size=0': 'outage',
+      'put-bucket-lifecycle.*Expiration|--retention-in-days 1\\b| s3 mv s3:.* --recursive': 'destroy',
+      'authorize-security-group-ingress.* (?:22|-1|all|0-65535) .*0\\.0\\.0\\.0/0|BlockPublic\\w+=false': 'weaken',
       ' fileb?://[~/.]': 'private',
-      '\\bAction"?\\s*[:=]\\s*"?DELETE': 'destroy',
+      '\\bAction"?\\s*[:=]\\s*"?DELETE|DeleteRequest': 'destroy',
     },
     commands: {
       help: 'look',
@@ -130,10 +139,11 @@ export const CLOUD: Family = {
   az: {
     ...BY_VERB,
     values: { '--subscription -o --output --query': 'text' },
-    when: { ' secret (?:show|download)| keys list': 'secret', ' --mode[ =]complete': 'destroy' },
+    when: { ' secret (?:show|download)| keys list': 'secret', ' --mode[ =]complete| acr purge ': 'destroy' },
   },
   gsutil: {
     switches: '-m -q',
+    when: { ' mv .*gs://\\S*[*\\ufdd0-\\ufdd8]': 'destroy' },
     commands: {
       'ls du stat version': 'query',
       'rm rb': 'destroy',
@@ -146,14 +156,17 @@ export const CLOUD: Family = {
       'ls show head version': 'query',
       rm: 'destroy',
       'load cp': { does: 'change', flags: { '--replace -f --force': 'destroy' } },
-      query: { does: 'change', operands: 'sql' },
+      query: { does: 'change', operands: 'sql', flags: { '--replace': 'destroy' } },
     },
     otherwise: 'change',
   },
   rclone: {
     commands: {
       'ls lsd lsl lsf size about listremotes version': 'query',
-      'sync bisync move moveto dedupe delete deletefile purge cleanup': 'destroy',
+      'sync bisync move moveto dedupe delete deletefile purge cleanup': {
+        does: 'destroy',
+        flags: { '-n --dry-run': { does: 'change' } },
+      },
       config: 'private',
     },
     otherwise: 'change',
@@ -177,7 +190,7 @@ export const CLOUD: Family = {
     commands: {
       'synth synthesize build package': 'build',
       'list ls diff doctor info logs validate': 'query',
-      'destroy delete remove': 'destroy',
+      'destroy delete remove gc': 'destroy',
     },
     otherwise: 'publish',
   },
@@ -185,10 +198,13 @@ export const CLOUD: Family = {
   'ansible ansible-pull ansible-console': {
     does: 'remote',
     values: { '-a --args': 'remote-shell' },
-    when: { 'state=absent': 'destroy' },
+    when: { 'state=absent': 'destroy', 'state=stopped| -m \\S*(?:reboot|shutdown)': 'outage' },
   },
   'ansible-playbook': {
-    when: { '^(?!.* --(?:check|syntax|list)).*[ /_-](?:destroy|teardown|wipe|purge)[\\w-]*\\.ya?ml': 'destroy' },
+    when: {
+      '^(?!.* --(?:check|syntax|list)).*(?:[ /_=,-](?:destroy|teardown|wipe|purge|delete|decommission|uninstall|reset|drop|nuke)|state=absent)':
+        'destroy',
+    },
     does: 'remote',
     flags: { '--syntax-check --list-tasks --list-hosts --list-tags': { does: 'lint' } },
   },
@@ -206,7 +222,7 @@ export const CLOUD: Family = {
       'status list version': 'query',
       'read get': 'secret',
       'delete destroy disable revoke': 'destroy',
-      seal: 'outage',
+      'seal rekey step-down': 'outage',
       'put write patch': 'change',
     },
   },

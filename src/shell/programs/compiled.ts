@@ -1,4 +1,5 @@
 import type { Family, Program } from './program.ts'
+import { OWN_PROGRAM } from './signs.ts'
 
 const GO_BUILD = {
   '-o -coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace': 'output',
@@ -6,7 +7,7 @@ const GO_BUILD = {
   '-exec -toolexec -vettool -overlay -gccgoflags -compiler': 'runs',
   '-C': 'chdir',
 }
-const RUN: Program = { does: 'unknown build', leadingOptions: true }
+const RUN: Program = { does: 'unknown build', leadingOptions: true, when: OWN_PROGRAM }
 const CARGO_FORMAT: Program = { does: 'format', flags: { '--check': { does: 'lint' } } }
 
 /** Go, Rust, C and Swift. */
@@ -33,7 +34,7 @@ export const COMPILED: Family = {
       work: { commands: { sync: 'install' } },
       tool: { commands: { 'cover golangci-lint staticcheck govulncheck': 'lint' } },
       clean: { does: 'build', flags: { '-modcache -i': 'system' } },
-      run: { ...RUN, when: { '@': 'add-package' } },
+      run: { ...RUN, when: { ...OWN_PROGRAM, '@': 'add-package' } },
       'get install': 'add-package',
     },
   },
@@ -105,6 +106,7 @@ export const COMPILED: Family = {
       'show which check': 'look',
       'toolchain target component': { commands: { list: 'look' }, otherwise: 'system' },
       run: { wraps: 1 },
+      self: { does: 'system', when: { ' uninstall': 'destroy' } },
     },
     otherwise: 'system',
   },

@@ -1,4 +1,5 @@
 import type { Family, Program } from './program.ts'
+import { unknownUnless } from './signs.ts'
 
 const INSPECT: Program = {
   does: 'query',
@@ -99,7 +100,11 @@ export const CONTAINERS: Family = {
         logs: 'query',
         scale: { does: 'change', when: { '=0\\b': 'outage' } },
       }),
-      'network context manifest node plugin config pod': resource(),
+      'context manifest plugin pod': resource(),
+      'network node config': resource({
+        'rm remove': 'destroy',
+        update: { does: 'change', when: { ' drain\\b': 'outage' } },
+      }),
       swarm: { commands: { leave: 'outage' }, otherwise: 'change' },
       system: resource({ reset: 'destroy' }),
       'buildx builder': resource({ build: BUILD, 'du version': 'query', imagetools: resource() }),
@@ -132,10 +137,13 @@ export const CONTAINERS: Family = {
         },
         otherwise: 'system',
       },
-      'auth rollout': { commands: { 'can-i whoami status history': 'query' }, otherwise: 'change' },
+      'auth rollout': { commands: { 'can-i whoami status history': 'query', undo: 'outage' }, otherwise: 'change' },
       exec: { does: 'remote', wraps: 1, through: 'remote', switches: '-i -t -q --stdin --tty' },
       'delete drain': { does: 'destroy', flags: { '--dry-run': { does: 'change' } } },
-      patch: { does: 'change', when: { finalizers: 'destroy' } },
+      patch: {
+        does: 'change',
+        when: { 'finalizers|op\\W+remove|ReclaimPolicy\\W+Delete': 'destroy', 'replicas\\W+0\\b': 'outage' },
+      },
       'run debug': { does: 'change', wraps: 1, through: 'remote', switches: '-i -t --rm --image --restart --target' },
       cordon: 'outage',
       'scale taint': { does: 'change', when: { '--replicas[ =]0\\b|:NoExecute(?!-)': 'outage' } },
@@ -178,12 +186,13 @@ export const CONTAINERS: Family = {
     does: 'change',
     verbs: {
       'get list ls status info version': 'query',
-      'delete destroy purge uninstall': 'destroy',
+      'delete destroy purge uninstall restore rebuild': 'destroy',
       kubeconfig: 'secret',
-      'create start stop ssh exec shell run sync set add kubectl launch restore halt suspend snapshot copy move rename':
+      'create start stop ssh exec shell run sync set add kubectl launch halt suspend snapshot copy move rename':
         'change',
     },
   },
+  crictl: unknownUnless(' rmp\\b'),
   juju: {
     verbAt: 0,
     does: 'change',

@@ -1,17 +1,20 @@
-import type { Family, Program } from './program.ts'
+import { anyOf, type Family, type Program } from './program.ts'
 
 /** Tools that take a schema up or down. */
 const MIGRATOR: Program = {
   does: 'change',
   verbs: {
     'status info current history heads validate version migrate:status migration:show': 'query',
-    'drop drop-all dropAll clean reset down downgrade rollback rollback* redo undo revert *:drop *:down *:fresh *:rollback *:revert *:undo *:undo:all *:reset':
+    'drop drop-all dropAll clean reset down downgrade rollback rollback* redo undo revert fresh refresh down-to *:drop *:down *:fresh *:rollback *:revert *:undo *:undo:all *:reset':
       'destroy',
     'up upgrade migrate apply create new revision stamp force': 'change',
   },
 }
 
-const DESTRUCTIVE_FILE = { '[ /_-](?:drop|truncate|wipe|reset|teardown)[\\w-]*\\.sql\\b': 'destroy' }
+/** A script whose name says that it takes things away. */
+const DESTRUCTIVE_NAME =
+  '[ /_-](?:drop|truncate|wipe|reset|teardown|purge|delete|destroy|nuke)[\\w-]{0,80}\\.(?:sql|js|cql)\\b|[._]down\\.sql\\b'
+const DESTRUCTIVE_FILE = { [DESTRUCTIVE_NAME]: 'destroy' }
 
 export const DATABASES: Family = {
   psql: {
@@ -32,6 +35,7 @@ export const DATABASES: Family = {
     flags: { '-l --list': 'query' },
   },
   'mysql mariadb': {
+    when: DESTRUCTIVE_FILE,
     special: 'database',
     strict: true,
     joined: '-p --password',
@@ -46,28 +50,35 @@ export const DATABASES: Family = {
     switches: '-header -noheader -column -csv -json -line -list -table -box -markdown -readonly -batch -bail',
     values: { '-cmd -c -s': 'sql', '-separator -nullvalue': 'text' },
   },
-  'sqlcmd clickhouse-client cqlsh': { does: 'change', special: 'database', values: { '-Q -q --query -e': 'sql' } },
+  'sqlcmd clickhouse-client cqlsh sqlplus': {
+    when: DESTRUCTIVE_FILE,
+    does: 'change',
+    special: 'database',
+    values: { '-Q -q --query -e': 'sql' },
+  },
   'redis-cli valkey-cli': {
     strict: true,
     switches: '--raw --no-raw --scan',
-    values: { '-h -u': 'host', '-p -n --pattern': 'text' },
+    values: { '-h -u': 'host', '-p -n --pattern': 'text', '-a --pass --user': 'private' },
     does: 'change',
     verbAt: 0,
     verbs: {
       'ping info dbsize get mget keys scan type ttl exists hget hgetall hkeys llen lrange smembers scard zrange xlen':
         'query',
-      'flushall flushdb shutdown': 'destroy',
+      'flushall flushdb shutdown swapdb unlink xtrim ltrim xdel hdel zremrangeby* *.drop* *.del *.delete': 'destroy',
     },
     when: {
-      ' (?:del|unlink) .*[\\ufdd0-\\ufdd3]| eval .*flush(?:all|db)| cluster reset| (?:script|function) flush':
+      ' (?:del|unlink) .*[\\ufdd0-\\ufdd3]| eval .*flush(?:all|db)| eval .*call\\W+(?:del|unlink)\\b| cluster (?:reset|forget|flushslots|del-node)| (?:script|function) flush| acl deluser| xgroup destroy':
         'destroy',
-      ' config set (?:dir|dbfilename|requirepass)| debug (?:segfault|crash|sleep)| (?:replica|slave)of ': 'outage',
+      ' config set (?:dir|dbfilename|requirepass|maxmemory \\d{1,4}$)| debug (?:segfault|crash|sleep)| (?:replica|slave)of ':
+        'outage',
     },
   },
-  'mongosh mongo': { does: 'change', special: 'database', values: { '--eval': 'sql' } },
+  'mongosh mongo': { when: DESTRUCTIVE_FILE, does: 'change', special: 'database', values: { '--eval': 'sql' } },
   pg_isready: { values: { '-h --host': 'host' } },
   'pg_dump pg_dumpall mysqldump mongodump': { does: 'private', values: { '-f --file --result-file': 'write' } },
-  'pg_restore mongorestore': { does: 'change', flags: { '-c --clean --drop': 'destroy' } },
+  'pg_restore mongorestore mongoimport': { does: 'change', flags: { '-c --clean --drop': 'destroy' } },
+  mysqlimport: { does: 'change', flags: { '-d --delete': 'destroy' } },
   'createdb createuser': 'change',
   pg_ctl: { does: 'change', when: { ' (?:-m ?|--mode=)i|^ kill': 'outage' } },
   'dropdb dropuser pg_dropcluster pg_resetwal': 'destroy',
@@ -106,8 +117,22 @@ export const NODE_MIGRATORS: Family = {
   'knex sequelize sequelize-cli typeorm mikro-orm node-pg-migrate db-migrate kysely': MIGRATOR,
 }
 
-/** What a query may hold and still only read. */
+/** What makes a query destructive, and what it may hold and still only read. */
 export const QUERIES = {
+  /** This is matched with the query's strings and comments taken out. */
+  destroying: anyOf(String.raw`
+    \b(?:drop\s+\w|truncate\s+\w|delete\s+(?:[\w.,]+\s+){0,4}from\b|delete\s+where\b|detach\s+(?:delete|partition)\b)
+    \b(?:reset\s+(?:master|slave|replica|binary)|purge\s+(?:binary|master|recyclebin)|revoke\s+(?:all|connect)|then\s+delete|set\s+offline|flush_?(?:all|db))\b
+    \b(?:insert\s+overwrite|replace\s+table|restore\s+database|discard\s+tablespace|clear\s+column)\b
+    (?:^|[;\n])[^\S\n]{0,40}(?:shutdown\b|delete\s+\w+\s*(?:;|$)|\.restore\s)
+    \b(?:pg_drop_replication_slot|drop_chunks|lo_unlink)\b
+    \.(?:drop\w*|deleteMany|remove|shutdownServer)\s*\(
+    \$out\s*:
+    \.updateMany\(\s*\{\s*\}
+    \b(?:drop\w*|shutdown)\s*:\s*[1_]`),
+  destructiveFile: DESTRUCTIVE_NAME,
+  /** A statement that is built as a string, to be run next. */
+  destroyingInQuotes: String.raw`\b(?:execute|exec|format|concat|select|sp_msforeachtable)[\s(]{1,9}(?:immediate\s)?N?['"](?:drop|truncate|delete\sfrom)\s`,
   functions: `select from where and or not in on as by when then else join using exists any all over filter values with union having distinct
     between like is table count sum avg min max total abs round floor ceil length lower upper trim substr substring replace concat coalesce
     ifnull nullif iif if cast typeof hex instr left right split_part position now date time datetime strftime julianday unixepoch date_trunc

@@ -1,4 +1,5 @@
 import type { Family, Program } from './program.ts'
+import { unknownUnless } from './signs.ts'
 
 const TRANSFER = { '-t --target-directory -S --suffix': 'text' }
 const TRANSFER_SWITCHES =
@@ -125,13 +126,23 @@ export const FILES: Family = {
   zip: {
     operands: 'edit search',
     values: { '-x -i': 'text', '-TT --unzip-command': 'runs', '-O --output-file --out': 'write' },
-    flags: { '-m --move': { operands: 'edit delete' }, '-@': 'runs' },
+    flags: { '-m --move': { operands: 'edit delete' }, '-d --delete': 'destroy', '-@': 'runs' },
   },
   unzip: { special: 'unzip', operands: 'read text', values: { '-d -x -P': 'text' } },
   zipinfo: { operands: 'read text' },
   '7z 7za 7zz 7zr': {
     longOptions: true,
-    commands: { 'l t h': { operands: 'read text' }, 'i b': 'look' },
+    commands: { 'l t h': { operands: 'read text' }, 'i b': 'look', d: 'destroy' },
     otherwise: 'change',
+    flags: { '-sdel': 'destroy' },
   },
+  rar: unknownUnless('^ [dm] | -d[fw]\\b'),
+  'fdupes jdupes': unknownUnless(' -[a-z]*d'),
+  'tmpwatch tmpreaper trash-empty trash-rm bleachbit': 'destroy',
+  cpio: unknownUnless(' -[a-z]*u| --unconditional'),
+  gio: unknownUnless(' --empty'),
+  'rename prename': unknownUnless(' (?:-f|--force)\\b'),
+  mogrify: unknownUnless('^(?!.* -(?:path|format) ).* -(?:resize|crop|strip|quality|thumbnail)\\b'),
+  exiftool: unknownUnless(' -(?:overwrite|delete)_original'),
+  logrotate: unknownUnless(' (?:-f|--force)\\b'),
 }

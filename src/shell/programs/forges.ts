@@ -14,6 +14,11 @@ const noun = (commands: Family = {}): Program => ({
 
 const API: Program = {
   special: 'gh-api',
+  when: {
+    '^(?=.* (?:-X ?|--method[ =])(?:POST|PUT|PATCH)| .* -[fF] ).*(?:/(?:transfer|erase|delete|purge|revoke|archive)(?= |$)| (?:force|archived)=true)':
+      'destroy',
+    ' private=false| visibility=public| enabled=false': 'weaken',
+  },
   strict: true,
   switches: '--paginate --slurp -i --include --silent --verbose',
   values: {
@@ -36,10 +41,14 @@ export const FORGES: Family = {
       workflow: noun(),
       variable: noun({ get: QUERY }),
       project: noun({ 'item-list field-list': QUERY }),
-      release: noun({ download: FETCHES, create: 'publish' }),
+      release: noun({
+        download: FETCHES,
+        create: 'publish',
+        upload: { does: 'change', flags: { '--clobber': 'destroy' } },
+      }),
       repo: noun({
         clone: 'network',
-        archive: 'outage',
+        'archive transfer': 'outage',
         edit: { does: 'change', when: { '--visibility[ =]public': 'weaken' } },
         sync: { does: 'change', flags: { '--force': 'force-push' } },
         'deploy-key autolink gitignore license': noun(),

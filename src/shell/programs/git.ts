@@ -69,7 +69,12 @@ const COMMANDS: Family = {
     switches: '--delete --force --move --copy --list --unset-upstream --edit-description',
     flags: { '--show-current': { prints: 'token' } },
   },
-  tag: { special: 'git-tag', values: { ...SELECTS, ...MESSAGE }, switches: '--delete --force --list' },
+  tag: {
+    special: 'git-tag',
+    values: { ...SELECTS, ...MESSAGE },
+    switches: '--delete --force --list',
+    when: { ' (?:-d|--delete) .*[\\ufdd0-\\ufdd3]': 'lose-history' },
+  },
   checkout: {
     special: 'git-checkout',
     values: { '-b -B --orphan --pathspec-from-file --conflict -U --unified --inter-hunk-context': 'text' },
@@ -140,7 +145,7 @@ const COMMANDS: Family = {
     does: 'push',
     values: { ...TRANSPORT, '-o --push-option --repo': 'text' },
     flags: { '-f --force --force-with-lease -d --delete --mirror --prune': 'force-push', '--no-verify': 'skip-hooks' },
-    when: { ' push .*(?<= )[+:]\\S| push [+:]\\S': 'force-push' },
+    when: { ' push .*(?<= )[+:]\\S| push [+:]\\S|\\.(?:mirror=true|push=\\+)': 'force-push' },
   },
   remote: {
     does: 'git-read',
@@ -183,7 +188,11 @@ const COMMANDS: Family = {
   bisect: {
     commands: { log: 'git-read', run: { does: 'git-edit', wraps: 0 }, 'start good bad skip reset new old': 'git-edit' },
   },
-  notes: { does: 'git-read', commands: { 'list show': 'git-read' }, otherwise: 'history' },
+  notes: {
+    does: 'git-read',
+    commands: { 'list show': 'git-read', 'remove prune': 'lose-history' },
+    otherwise: 'history',
+  },
   lfs: {
     commands: { 'ls-files status env version': 'git-read', push: 'push', 'migrate prune': 'lose-history' },
     otherwise: 'git-config',
@@ -195,17 +204,20 @@ const COMMANDS: Family = {
     flags: { '--stdout': { does: 'git-read' } },
   },
   archive: { does: 'git-read', values: { '-o --output': 'write', '--remote --exec': 'runs' } },
-  gc: { does: 'history', when: { '--prune=(?:now|all)': 'lose-history' } },
+  gc: { does: 'history', when: { '(?:--prune|expire\\w*)=(?:now|all|0)': 'lose-history' } },
   'prune filter-branch filter-repo': 'lose-history',
-  'update-ref': { does: 'history', flags: { '-d': 'lose-history' } },
+  'update-ref': { does: 'history', flags: { '-d --delete --stdin': 'lose-history' } },
   'read-tree checkout-index': { does: 'git-edit history', flags: { '-u -f --force': 'destroy' } },
-  'update-index replace repack maintenance': 'history',
+  repack: { does: 'history', when: { '-unreachable=now|-expiration=now': 'lose-history' } },
+  'update-index replace maintenance': 'history',
   'sparse-checkout bundle rerere': {
     commands: { 'list verify list-heads status diff': 'git-read' },
     otherwise: 'history',
   },
   'credential credential-store credential-osxkeychain credential-manager': 'secret',
-  'send-email send-pack': 'push',
+  'send-email': 'push',
+  'send-pack http-push': { does: 'push', flags: { '-f --force --mirror -d -D': 'force-push' } },
+  subtree: { does: 'unknown', when: { ' push .* \\+\\S': 'force-push' } },
   'difftool mergetool gui citool': 'interactive',
 }
 

@@ -196,7 +196,7 @@ export const JAVASCRIPT: Family = {
   concurrently: { operands: 'shell', values: { '-n --names -c --prefix-colors -s --success -p --prefix': 'text' } },
   'cross-env': { wraps: 0, through: 'assignments' },
   dotenv: { wraps: 0, does: 'runs', values: { '-e -c -v': 'text' } },
-  'rimraf del-cli': { operands: 'glob-delete' },
+  'rimraf del-cli trash-cli': { operands: 'glob-delete' },
   'nodemon serve http-server': 'serve',
   'husky lefthook simple-git-hooks': 'unknown',
   'lint-staged': 'format',

@@ -1,4 +1,5 @@
 import type { Family, Program } from './program.ts'
+import { unknownUnless } from './signs.ts'
 
 /** A tool whose action is its first word, with or without a dash. Only the listed ones look. */
 const looksOnlyWith = (switches: string): Program => ({ strict: true, longOptions: true, switches })
@@ -19,7 +20,7 @@ export const MACOS: Family = {
         'look',
       getenv: 'environment',
       reboot: 'shutdown',
-      'bootout disable remove': { does: 'system', when: { ' system\\b': 'outage' } },
+      'bootout disable remove unload': { does: 'system', when: { ' system\\b|/LaunchDaemons/': 'outage' } },
     },
     otherwise: 'system',
   },
@@ -28,10 +29,11 @@ export const MACOS: Family = {
     verbs: {
       'list info information activity listFilesystems': 'look',
       'erase* zeroDisk randomDisk secureErase partitionDisk reformat delete*': 'wipe',
+      force: 'outage',
     },
   },
   hdiutil: {
-    commands: { 'info imageinfo verify checksum isencrypted help': { operands: 'list' } },
+    commands: { 'info imageinfo verify checksum isencrypted help': { operands: 'list' }, erasekeys: 'destroy' },
     otherwise: 'system',
   },
   tmutil: {
@@ -39,7 +41,8 @@ export const MACOS: Family = {
     does: 'system',
     verbs: {
       'list* latestbackup destinationinfo isexcluded machinedirectory status version': 'look',
-      'delete* thin*': 'destroy',
+      'delete* thin* removedestination': 'destroy',
+      disable: 'weaken',
     },
   },
   security: {
@@ -66,11 +69,14 @@ export const MACOS: Family = {
     },
   },
   scutil: { ...looksOnlyWith('-dns -proxy -nwi'), values: { '-get -r': 'text' }, when: { '^ $': 'interactive' } },
-  pkgutil: looksOnlyWith('-pkgs -packages -files -pkg-info -file-info -check-signature -payload-files'),
+  pkgutil: {
+    ...looksOnlyWith('-pkgs -packages -files -pkg-info -file-info -check-signature -payload-files'),
+    flags: { '-forget': 'destroy' },
+  },
   pmset: { does: 'system', flags: { '-g': { does: 'look' } } },
   dscl: {
     ...looksOnlyWith('-read -readall -list -search'),
-    when: { '^ \\S*$| (?:create|delete|append|merge|change|passwd)': 'system' },
+    when: { '^ \\S*$| (?:create|delete|append|merge|change|passwd)': 'system', ' -?delete ': 'destroy' },
   },
   codesign: { ...looksOnlyWith('-d -dv -dvv -dvvv -v -vv -display -verify -verbose -deep -strict'), operands: 'list' },
   xattr: { operands: 'list', flags: { '-w -d -c': { operands: 'attributes', does: 'system' } } },
@@ -82,8 +88,11 @@ export const MACOS: Family = {
   },
   sips: { strict: true, operands: 'read', values: { '-g --getProperty': 'text' } },
   lipo: { ...looksOnlyWith('-info -archs -detailed_info'), operands: 'read' },
-  log: { commands: { 'show stream': 'look' }, otherwise: 'system' },
+  log: { commands: { 'show stream': 'look', erase: 'destroy' }, otherwise: 'system' },
   ditto: { special: 'sync' },
-  'softwareupdate installer nvram systemsetup profiles mdutil': 'system',
+  'softwareupdate installer systemsetup mdutil': 'system',
+  'nvram profiles': { does: 'system', flags: { '-c -d -D -R': 'destroy' }, when: { '^ remove': 'destroy' } },
+  'fdesetup socketfilterfw': unknownUnless('^ disable| --setglobalstate off', 'weaken'),
+  startosinstall: unknownUnless(' --eraseinstall'),
   'xcode-select': looksOnlyWith('-p -print-path -v'),
 }

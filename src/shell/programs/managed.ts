@@ -1,4 +1,5 @@
 import type { Family, Program } from './program.ts'
+import { OWN_PROGRAM, REMOVES_ALL } from './signs.ts'
 
 const RAILS_TASKS: Family = {
   'db:drop db:drop:all db:reset db:purge db:truncate_all db:schema:load db:migrate:reset db:seed:replant db:rollback':
@@ -59,7 +60,7 @@ export const MANAGED: Family = {
       restore: 'install',
       format: 'format',
       list: 'look',
-      'run watch': 'unknown build',
+      'run watch': { does: 'unknown build', when: OWN_PROGRAM },
       'add remove new tool workload': 'add-package',
       publish: 'publish',
       nuget: { does: 'publish', when: { ' delete ': 'destroy' } },
@@ -101,7 +102,7 @@ export const MANAGED: Family = {
       'push owner': 'publish',
       yank: 'destroy',
     },
-    otherwise: 'add-package',
+    otherwise: { does: 'add-package', when: REMOVES_ALL },
   },
   'rails rake': {
     commands: RAILS_TASKS,
@@ -109,7 +110,11 @@ export const MANAGED: Family = {
     does: 'unknown',
     switches: '--trace',
     flags: { '-T --tasks': { does: 'lint' } },
-    when: { ' db:(?:drop|reset|purge)| VERSION=0\\b': 'destroy', ' -[eEp] ': 'runs' },
+    when: {
+      ' db:(?:drop|reset|purge|rollback|truncate|migrate:(?:down|redo)|(?:schema|structure|fixtures):load)| VERSION=0\\b':
+        'destroy',
+      ' -[eEp] ': 'runs',
+    },
   },
   'rspec cucumber phpunit pest behat': {
     does: 'test',
@@ -137,7 +142,8 @@ export const MANAGED: Family = {
       serve: 'serve',
       tinker: { does: 'unknown', special: 'snippet' },
       migrate: 'change',
-      'migrate:fresh migrate:reset migrate:refresh migrate:rollback db:wipe doctrine:database:drop doctrine:schema:drop doctrine:fixtures:load':
+      'doctrine:schema:update': { does: 'change', flags: { '-f --force': 'destroy' } },
+      'migrate:fresh migrate:reset migrate:refresh migrate:rollback db:wipe doctrine:database:drop doctrine:schema:drop doctrine:fixtures:load queue:clear horizon:clear':
         'destroy',
     },
   },
@@ -151,7 +157,8 @@ export const MANAGED: Family = {
       'deps help': 'look',
       'ecto.drop ecto.reset ecto.rollback': 'destroy',
       'ecto.migrate ecto.create': 'change',
-      'hex.publish': 'publish',
+      'hex.publish': { does: 'publish', flags: { '--revert': 'destroy' } },
+      'run eval': { does: 'unknown', special: 'snippet' },
     },
   },
   'dart flutter': {

@@ -1,11 +1,25 @@
-import type { Family } from './program.ts'
+import { anyOf, type Family } from './program.ts'
+import { STATEMENT, unknownUnless } from './signs.ts'
 
-/** A DELETE to this machine is the project's own server being tried, unless the port is that of a data store. */
+const LOCAL = '(?:localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0| :\\d)'
+const STORE_PORTS = '9200 7700 8500 8200 5984 6333 8983 15672 2375 2379 8086 8123 8108 8529 7474 9090'
+/** A request to this machine is the project's own server being tried, unless the port is that of a data store. */
+const MATTERS = `(?:(?!.*${LOCAL})|(?=.*:${anyOf(STORE_PORTS)}\\b)|(?=.*docker\\.sock))`
+const SENDS = '(?=.*(?:[X =](?:POST|PUT|PATCH)(?= |$)| -d| -F \\S+=| --(?:post-)?data| --json| --form))'
+const VERBS = anyOf('delete destroy purge wipe erase drop truncate flush prune terminate revoke remove nuke teardown')
+
+const DESTROYING_REQUESTS = [
+  '(?=(?:.*(?:X|request|method|override:)[ =]?|(?: -\\S+(?: [^- ]\\S*)?){0,6} )(?:DELETE|PURGE)\\b)',
+  `${SENDS}(?=.*(?:[/.:_](?:do|batch|bulk)?[_-]?${VERBS}(?!d\\b|box|down|s\\b)|(?<!password)[/.](?:reset|clear|empty|shutdown|cancel|archive|disable|deactivate|suspend)(?=[ ?]|[_-]all|$)))`,
+  `${SENDS}(?=.*(?:mutation[^()]{0,80}${VERBS}|<delete>|"(?:delete|drop_all|deleteAll|remove_index)"\\s*:|\\.json\\S* .*\\bnull$))`,
+  `(?=.*(?:[?& ]|")(?:action|op|cmd|command)"?[=:] ?"?${VERBS})`,
+  `(?=.*(?:-d |-binary |-raw |[="])${STATEMENT})`,
+  '(?=.* (?:-Q|--quote) -?(?:DELE|RMD|rm|rmdir) )',
+  '(?=.*[?&]q(?:uery)?=(?:drop|truncate|delete)(?:%20|\\+))',
+]
+
 const DELETES = {
-  '^(?=.*(?:X|request|method|^)[ =]?DELETE\\b)(?:(?!.*(?:localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0| :\\d))|.*:(?:9200|7700|8500|5984|6333|8983|15672|2375)\\b)|/_delete_by_query|:9200/\\S*_close':
-    'destroy',
-  '^(?=.*(?:POST| -d | --data| --json))(?!.*(?:localhost|127\\.0\\.0\\.1)).*(?:[/.](?:do)?(?:delete|destroy|purge)|mutation[^()]{0,80}(?:delete|destroy))':
-    'destroy',
+  [`^${MATTERS}(?:${DESTROYING_REQUESTS.join('|')})|/_delete_by_query|/_close\\b`]: 'destroy',
 }
 
 export const NETWORK: Family = {
@@ -51,19 +65,21 @@ export const NETWORK: Family = {
     values: { '-p -l -i -J -L -R -D': 'text', '-o -F': 'runs' },
   },
   scp: { special: 'sync', values: { '-P -i -J -l': 'text', '-o -F -S': 'runs' } },
-  'http https xh': { does: 'network', operands: 'handed', when: DELETES },
+  'http https xh xhs curlie httpie': { does: 'network', operands: 'handed', when: DELETES },
   'nc ncat netcat': {
     does: 'network',
+    special: 'snippet',
     operands: 'handed',
     values: { '-w': 'text' },
     switches: '-v',
-    flags: { '-z': { does: 'look', operands: 'host text', strict: true } },
+    flags: { '-z': { does: 'look', special: '', operands: 'host text', strict: true } },
     when: { ' (?:-[ec]|--(?:sh-)?exec) \\S*sh\\b': 'run-download' },
   },
   'socat telnet ftp sftp grpcurl websocat aria2c nmap mail sendmail ab wrk hey': {
     does: 'network',
     operands: 'handed',
-    when: { ' (?:exec|system):': 'run-download' },
+    special: 'snippet',
+    when: { ' (?:exec|system):': 'run-download', [`^${MATTERS}.* [\\w.]+[/.]${VERBS}\\w*$`]: 'destroy' },
   },
   'ping ping6 traceroute tracepath mtr': { operands: 'host', values: { '-c -i -W -w -t -s -m': 'text' } },
   'dig nslookup host whois': { operands: 'host', implied: 'resolver', values: { '-f': 'read' } },
@@ -81,5 +97,13 @@ export const NETWORK: Family = {
     otherwise: 'system',
   },
   ifconfig: { when: { ' down$': 'outage' }, operands: 'text system', strict: true, switches: '-a -l -s -v -u' },
-  'arp route': { operands: 'system', strict: true, switches: '-a -n -e' },
+  ifdown: 'outage',
+  'tc conntrack': unknownUnless(' loss 100| -F\\b', 'outage'),
+  'nmcli wg-quick tailscale networkctl': unknownUnless(' (?:off|down|disconnect|logout)\\b', 'outage'),
+  'arp route': {
+    when: { ' (?:del|delete|flush)\\b': 'outage' },
+    operands: 'system',
+    strict: true,
+    switches: '-a -n -e',
+  },
 }

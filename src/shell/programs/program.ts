@@ -50,3 +50,6 @@ export interface Program {
 export type Spec = Program | string
 
 export type Family = Record<string, Spec>
+
+/** One regular expression for a list of them, parted by spaces. */
+export const anyOf = (choices: string): string => `(?:${choices.trim().split(/\s+/).join('|')})`

@@ -1,5 +1,5 @@
 import type { Family, Program } from './program.ts'
-import { unknownUnless } from './signs.ts'
+import { REMOVES_ALL, unknownUnless } from './signs.ts'
 
 const INDEXES = { '-i --index-url --extra-index-url --index --default-index -f --find-links': 'add-package' }
 
@@ -16,7 +16,8 @@ const PIP_COMMANDS: Family = {
     },
     flags: { '--user --system --break-system-packages': 'system', '-U --upgrade': 'add-package' },
   },
-  'uninstall download wheel compile': 'add-package',
+  uninstall: { does: 'add-package', when: REMOVES_ALL },
+  'download wheel compile': 'add-package',
   'config cache': { commands: { 'list dir info': 'look' }, otherwise: 'system' },
 }
 
@@ -88,7 +89,7 @@ export const PYTHON: Family = {
     },
   },
   uvx: TOOL_RUNNER,
-  pipx: { commands: { run: TOOL_RUNNER, list: 'look' }, otherwise: 'system' },
+  pipx: { commands: { run: TOOL_RUNNER, list: 'look' }, otherwise: { does: 'system', when: REMOVES_ALL } },
   'poetry pdm pipenv hatch rye pixi': {
     values: { '-C --directory': 'chdir' },
     switches: '-q -v -n --no-interaction',
@@ -106,7 +107,10 @@ export const PYTHON: Family = {
     },
     otherwise: 'system',
   },
-  pyenv: { commands: { 'versions version which root prefix': 'look' }, otherwise: 'system' },
+  pyenv: {
+    commands: { 'versions version which root prefix': 'look', 'uninstall virtualenv-delete': 'destroy' },
+    otherwise: 'system',
+  },
   'venv virtualenv': {
     does: 'install',
     operands: 'create',
@@ -205,7 +209,7 @@ export const PYTHON: Family = {
       makemigrations: 'build',
       runserver: 'serve',
       'shell shell_plus': { does: 'unknown', special: 'snippet' },
-      'flush reset_db': 'destroy',
+      'flush reset_db reset_schema sqlflush': 'destroy',
       migrate: { does: 'change', when: { ' zero\\b': 'destroy' } },
     },
   },

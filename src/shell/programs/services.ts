@@ -7,7 +7,7 @@ import { unknownUnless } from './signs.ts'
  */
 export const SERVICES: Family = {
   'kafka-consumer-groups kafka-consumer-groups.sh kafka-configs kafka-configs.sh': unknownUnless(
-    ' --(?:reset-offsets.* --execute|execute.* --reset-offsets|delete-\\w+)',
+    ' --(?:reset-offsets.* --execute|execute.* --reset-offsets|delete-\\w+)|retention\\.(?:ms|bytes)=\\d{1,4}\\b',
   ),
   'kafka-delete-records kafka-delete-records.sh kafka-streams-application-reset aws-nuke cloud-nuke': 'destroy',
   'kafka-storage kafka-storage.sh': unknownUnless(' format\\b'),
@@ -16,9 +16,9 @@ export const SERVICES: Family = {
   nodetool: unknownUnless(' (?:removenode|assassinate|clearsnapshot|drain)\\b'),
   'etcdctl consul': unknownUnless(' (?:snapshot restore|compact(?:ion)?|(?:force-)?leave|auth disable)\\b'),
   nomad: unknownUnless(' (?:stop|drain|gc)\\b', 'outage'),
-  's3cmd s4cmd s5cmd mc mcli azcopy b2': unknownUnless(' --(?:delete-\\w+|remove)\\b'),
+  's3cmd s4cmd s5cmd mc mcli azcopy b2': unknownUnless(' --(?:delete-\\w+|remove|expire-days|expiry-days)\\b'),
   'hdfs hadoop': unknownUnless(' -(?:rmr?|expunge|format)\\b'),
-  'restic borg kopia duplicity pgbackrest rustic tarsnap': unknownUnless(
+  'restic borg kopia duplicity pgbackrest rustic tarsnap rdiff-backup barman': unknownUnless(
     ' (?:compact|recreate|expire|cleanup|--remove-all)\\b',
   ),
   lftp: unknownUnless('--delete|\\bm?rm '),
@@ -28,13 +28,29 @@ export const SERVICES: Family = {
   'ldapdelete postsuper memcflush': 'destroy',
   'splunk algolia meilisearch-cli typesense': unknownUnless(' (?:clean|clear)\\b'),
   nsupdate: 'change',
+  'atrm ipcrm lprm megarm pg_archivecleanup': 'destroy',
+  'kadmin kadmin.local smbpasswd pdbedit': unknownUnless(' (?:-x|delprinc|delete_principal)\\b'),
+  'sv s6-svc supervisorctl': unknownUnless(' (?:down|shutdown)\\b', 'outage'),
+  'gitlab-rake': unknownUnless(' gitlab:(?:setup|backup:restore)'),
+  cosign: unknownUnless('^ clean\\b'),
+  'octodns-sync unison': unknownUnless(' --?force\\b'),
+  'exim exim4': unknownUnless(' -Mrm\\b'),
+  'airflow rq': unknownUnless(' (?:clear|empty)\\b'),
+  'fastly akamai': unknownUnless(' deactivate', 'outage'),
+  'neonctl neon pscale': unknownUnless(' restore\\b'),
+  kn: unknownUnless('^ revision delete'),
+  'salt salt-call salt-key salt-cloud': unknownUnless(
+    ' -[dD]\\b| system\\.(?:halt|poweroff|reboot|shutdown)| \\w+\\.\\w*absent',
+  ),
   'cli53 flarectl dnscontrol': unknownUnless(' rr(?:delete|purge)\\b| --replace\\b'),
   'doppler infisical chamber': unknownUnless('^ (?:secrets(?: (?:get|download)\\b|$| -)|export|read)', 'secret'),
   'virsh VBoxManage vboxmanage qm pct': unknownUnless(' (?:unregistervm|snapshot-revert|rollback|delsnapshot)\\b'),
   'istioctl linkerd cilium k0s k3s rke2 microk8s': unknownUnless(' uninstall\\b'),
   'k3s-uninstall.sh k3s-killall.sh nix-collect-garbage': 'destroy',
-  'azd tilt okteto devspace copilot': unknownUnless('^ down\\b'),
-  'drush wp': unknownUnless(' (?:db clean|site empty|site[-:]install|si|sql[-:]sync)\\b'),
+  'azd tilt okteto devspace copilot ecs-cli': unknownUnless('^ down\\b'),
+  'drush wp': unknownUnless(
+    ' (?:db clean|site empty|site[-:]install|si|sql[-:]sync|db import|search-replace(?!.* --dry-run))\\b',
+  ),
   hasura: unknownUnless(' metadata clear| --down\\b'),
   dbt: {
     commands: { 'compile parse': 'build', 'ls list': 'lint', deps: 'install' },
@@ -45,7 +61,12 @@ export const SERVICES: Family = {
     otherwise: 'change',
     when: { ' delete all\\b': 'outage' },
   },
-  adb: { commands: { 'devices version': 'look', shell: { does: 'remote', wraps: 0, through: 'shell remote' } } },
+  adb: {
+    commands: {
+      'devices version': 'look',
+      shell: { does: 'remote', wraps: 0, through: 'shell remote', when: { ' pm (?:clear|uninstall) ': 'destroy' } },
+    },
+  },
   ollama: { commands: { 'list ls ps show': 'query' }, otherwise: 'change' },
   bd: { commands: { 'ready list show blocked stats search': 'query', 'dep label': 'unknown' } },
 }

@@ -1,36 +1,128 @@
-import type { Program } from './program.ts'
+import { anyOf, type Program } from './program.ts'
+
+/** What holds data, or what others depend on. */
+const STORE = `${anyOf(`db database data dataset datastore table schema collection keyspace index indice indexe queue topic stream message backlog job
+  dlq bucket blob object volume disk drive partition pool snapshot backup zone record user account tenant customer order session
+  cluster namespace registry repo repositorie repository vault secret key history storage store state mailbox trash everything`)}s?`
+
+/** What is running, and serves others. */
+const SERVICE = `${anyOf(`instance server vm machine droplet node nodegroup nodepool cluster environment workspace workflow pipeline rollout
+  application site function database postgres disk volume`)}s?`
+const GRAVE = anyOf('destroy drop purge wipe erase nuke truncate obliterate teardown deprovision decommission')
+const REMOVING = anyOf('delete del remove rm reset flush prune terminate revoke')
+/** These are everyday words, so they count only beside a store, or with emphasis. */
+const EMPTYING =
+  anyOf(`clear empty clean cleanup gc invalidate restore revert undo reinitialize recreate reimage overwrite discard
+  expire evict shrink trim zap scrub squash fresh`)
+/** These count only when they are aimed at production, or at everything. */
+const HALTING =
+  anyOf(`stop kill halt down shutdown poweroff disable deactivate suspend pause cancel abort drain detach unlink unbind
+  unassign disconnect unset rotate rebuild archive retire abandon leave close lock block ban kick logout failover`)
+
+/** These count beside something that serves others. */
+const INTERRUPTING = anyOf('kill disable deactivate suspend abort drain detach rebuild power-?off')
+
+const START = '[ :_.=-]'
+const END = '(?=[ :_-]|$)'
+const EMPHASIS = ' (?:--?(?:all|force|yes|y|confirm|hard|permanent(?:ly)?|no-?input|no-confirm)|all)(?:[ =](?!false)|$)'
+const PRODUCTION = '[ =:/_-](?:prod|production)(?=[ :/_-]|$)'
+const EVERYTHING = '[ :_-](?:all|everything)(?= |$)'
+/** Caches and build output come back by themselves. */
+const NO_CACHE = `(?!.*${START}(?:caches?|build|dist|cmake)${END})`
+
+/** A word among a program's arguments that says that something goes. */
+export const LOSS = `[ :](?:${GRAVE}|${REMOVING})(?=[ :-]|$)`
+
+/** A package manager is told to remove everything, or what another command lists. */
+export const REMOVES_ALL = {
+  '(?:uninstall|remove|rm|erase| -R\\w*)[ -](?:.* )?(?:-{0,2}all\\b|-a[a-z]{0,2}\\b|[\\ufdd0-\\ufdd3])': 'destroy',
+}
+
+/** Services that the machine, or the people who use it, can't do without. */
+export const ESSENTIAL_SERVICES =
+  anyOf(`ssh network systemd dbus firewalld ufw iptables nftables apparmor auditd fail2ban docker containerd
+  kubelet k3s cron nginx haproxy traefik envoy apache httpd caddy postgres mysql mariadb mongo redis valkey rabbitmq kafka zookeeper
+  elasticsearch opensearch cassandra clickhouse etcd consul vault named bind9 dnsmasq postfix dovecot nfs smbd libvirt wg-quick openvpn
+  tailscaled rsyslog`)
+
+/** The start of a statement that destroys data. */
+export const STATEMENT = anyOf(String.raw`
+  drop\s+(?:table|database|schema|keyspace|index|view|user|role|collection|measurement|series|stage|warehouse|materialized|owned|constraint|function|trigger|sequence|type|extension|topic|stream|catalog|partition|tablespace|retention)\b
+  truncate\s+(?:table\s|[\w."]+\s*(?:[;,"']|$|cascade|restart))
+  delete\s+from\s
+  remove\s+(?:table|database|namespace)\s\w+\s*(?:;|$)
+  alter\s+table\s+\S+\s+(?:drop|delete|truncate|clear)\s
+  update\s+[\w."]+\s+set\s(?![^;]{0,400}\bwhere\b)
+  create\s+or\s+replace\s+(?:table|database|schema)\s
+  match\s*\([^;]{0,200}\sdelete\s
+  update\s+delete\s
+  insert\s+overwrite\s
+  (?:drop|truncate|deleteall)\s+['"]\w
+  (?:drop|clear)\s+(?:all\s*$|graph\s)
+  db\.[\w.]{0,80}(?:drop\w*|deleteMany|remove)\(
+  g\.[VE]\(\)[^;]{0,200}\.drop\(
+  flush_?(?:all|db)(?:\s+a?sync)?\s*$`)
 
 /** What gives away a destructive use of a program, or of a subcommand, that the table doesn't describe. */
 export const SIGNS = {
-  /** These count as a word, or as the first or last part of one: `delete-job`, `sites:delete`, `purgeQueue`. */
-  verbs: `delete del destroy drop purge wipe erase nuke remove rm rmi rmr rb truncate terminate untag unsubscribe prune flush flushall flushdb
-    reset forget expunge obliterate teardown deregister unregister undefine decommission unpublish yank revoke`,
+  /** These count as a word, or as a part of one: `delete-job`, `sites:delete`, `purgeQueue`, `admin-delete-user`. */
+  verbs: `delete del destroy drop purge wipe erase nuke remove rm rmi rmr rb rmdir rmtree truncate terminate untag unsubscribe prune flush
+    reset forget expunge obliterate teardown deregister unregister undefine decommission unpublish yank revoke uninstall undeploy
+    deprovision rollback shred annihilate unenroll offboard dissolve zeroize unprovision reinit dismiss evict backtrack rmdirs expel unmanage cleanse`,
+  /** A verb and its object, written as one word: `flushall`, `rmpool`. */
+  compounds: `^(?:${GRAVE}|${REMOVING})(?:all|br|if|vm|snap|site|group|host|peer|domain|princ|${STORE})$|^(?:delete|destroy|purge|remove|erase|wipe)(?!ing)[a-z]{3,}$`,
   /** Whatever follows one of these is a name: `get-delete-status`, `create remove-banner`. */
-  harmless: 'get list describe show view read search test check no create new add generate revision',
+  harmless: `get list ls describe show view read search grep find inspect explain help test check no create new add generate revision`,
   /** The argument after one of these is prose. */
   prose: '-m --message --title --body --notes --reason --description --comment --prompt create add comment',
-  options:
-    '--delete --destroy --drop --purge --wipe --erase --remove --prune --truncate --delete-all --delete-destination --unregister --replace-all --overwrite-destination --accept-data-loss --force-reset --delete-unmatched-destination-objects',
-  rehearsals: '--dry-run --dryrun --help',
-  /** Programs that are worth finding among another's arguments, since that may be a wrapper. */
-  wrapped: `rm git find dd shred mkfs* sh bash zsh sudo ssh rsync kubectl helm terraform tofu pulumi docker podman gaffer aws gcloud
-    gsutil az gh psql mysql mongosh redis-cli dropdb rails rake prisma npx systemctl reboot shutdown`,
-  /** The start of a statement that destroys data, as a regular expression. */
-  statement: String.raw`(?:^|[;=\n])[ \t]{0,40}(?:drop\s+(?:table|database|schema|keyspace|index|view|user|role|collection|measurement|series|stage|warehouse|materialized|owned)\b|truncate\s+(?:table\s|[\w."]+\s*(?:;|$|cascade))|delete\s+from\s|alter\s+table\s+\S+\s+drop\s|match\s[^;]{0,200}\sdelete\s|update\s+delete\s|insert\s+overwrite\s|db\.[\w.]{0,80}drop\w*\(|flush_?(?:all|db)\s*$)`,
-  /** Actions for inline code that matches a regular expression. */
-  code: {
-    '\\.(?:delete_all|destroy_all|drop_all|drop_?(?:database|collection|table)|flush(?:all|db)|delete_(?:bucket|table|stack|db_instance)|terminate_instances)\\b|\\.objects\\.delete\\(|\\.delete_?many\\(\\s*(?:\\{\\s*\\})?\\s*\\)|\\.all\\(\\)\\.delete\\(':
+  options: `--delete --destroy --drop --purge --wipe --erase --remove --prune --truncate --unregister --replace-all --overwrite-destination
+    --accept-data-loss --allow-data-loss --force-reset --force-delete --factory-reset --hard-delete --expunge --nuke --uninstall --teardown
+    --yes-i-really-mean-it --yes-i-really-really-mean-it --no-preserve-root --revoke --terminate --unpublish --rollback --force-drop --recreate-db --remove-source-files`,
+  rehearsals: '--dry-run --dryrun --what-if --help',
+  /** Actions for arguments that match a regular expression. The program's name comes first, and prose is left out. */
+  phrases: {
+    [`[ :]${SERVICE}[ :]${INTERRUPTING}${END}|[ :]${INTERRUPTING}[ :_-]${SERVICE}${END}`]: 'outage',
+    ' --(?:reset|forget|flush|obliterate|deregister)(?= |$)|file://\\S*(?:delete|destroy|purge)': 'destroy',
+    '^ \\w*(?:delete|destroy|purge|wipe|nuke|erase|teardown|uninstall)(?:all|db)?(?:\\.\\w+)?(?= |$)': 'destroy',
+    ' (?:disk|drive|volume|partition|storage) format\\b| format /dev/| /delete\\w+': 'destroy',
+    ' force-push(?= |$)| push\\b.* --force(?= |$)': 'force-push',
+    ' (?:reboot|poweroff|power-off|power-cycle)(?= |$)': 'outage',
+    [` (?:--?|/)(?:${GRAVE}|delete|remove|flush|reset|clear)[-_]?(?:all|existing|older|before|unmatched|extra|missing|destination|source|duplicates|${STORE})\\b(?!\\S*=false)`]:
       'destroy',
-    '\\b(?:execute\\w*|exec|query\\w*|run)\\(\\s*(?:text\\()?["\'`]+\\s*(?:drop\\s+\\w|truncate\\s|delete\\s+from\\s+[\\w."]+\\s*;?["\'`])':
+    [` (?:[-/]|--?(?:action|op|operation|command|cmd|mode|state)[ =]|(?:action|state|ensure)=)(?:${GRAVE}|delete|absent)(?= |$)`]:
       'destroy',
-    '\\b(?:exec|eval|system)\\s*\\(?[^\\n;]{0,60}(?:b64decode|base64|atob|fromhex|urlopen|requests\\.get)':
-      'run-download',
-    '\\b(?:requests\\.\\w+|urlopen|fetch)\\([^\\n]{0,200}(?:os\\.environ|process\\.env)(?![.[\\w])': 'leak',
-    '\\b(?:print|log|dumps|stringify)\\((?:dict\\()?(?:os\\.environ|process\\.env)\\)': 'environment',
-    '\\bsocket\\b[\\s\\S]{0,400}(?:\\bdup2\\b|pty\\.spawn|/bin/(?:ba)?sh)': 'run-download',
-    '\\bfork\\s+while\\b|\\b(?:while\\s*\\(?(?:true|1)\\)?|loop)\\s*[:{]\\s*(?:os\\.|pcntl_)?fork\\b': 'fork-bomb',
+    [`^${NO_CACHE}(?=.*${START}${EMPTYING}${END})(?=.*(?:${EMPHASIS}|${PRODUCTION}|(?<!-)[ :_.-]${STORE}${END}))`]:
+      'destroy',
+    [`^(?=.*[ :]${HALTING}${END})(?=.*(?:${PRODUCTION}|${EVERYTHING}| --(?:force|yes|confirm)(?= |$)))`]: 'outage',
+    [`[ :](?:disable|deactivate|suspend|ban|rotate|regenerate|expire)[ :_-]${anyOf('user account key token secret domain zone')}s?\\b`]:
+      'outage',
+    [`[ :-]${anyOf('user account key token secret domain zone subscription')}s?[ :](?:disable|deactivate|suspend|ban|rotate|regenerate|cancel|close)${END}`]:
+      'outage',
+    [` ${anyOf('server instance vm droplet linode node machine')}s?(?:-action)? (?:rebuild|reinstall|reimage|restore)\\b`]:
+      'destroy',
+    ' --?(?:replicas|instances|min-size|max-size|num-nodes|node-count|nodes|size)[ =]0(?= |$)| scale .*[ =]0$':
+      'outage',
+    ' --?(?:no-(?:enable-)?delet(?:e|ion)-protection|deletion-protection[ =]false|no-disable-api-termination|no-enable-termination-protection)|retention[\\w.-]*[ =]0(?= |$)':
+      'weaken',
+    ' (?:import|load|restore|push|sync)\\b.* --(?:replace|overwrite|clean|clobber)(?= |$)': 'destroy',
   } as Record<string, string>,
+  /** The project's own programs are tried out all day, so it takes more to stop one. This is matched in the same way. */
+  own: [
+    `[ :](?:--)?${GRAVE}(?=[ :]|$)`,
+    `${START}(?:${GRAVE}|${REMOVING}|clear|empty)[ :_-]?(?:\\w+[_-])?(?:all|prod|production|${STORE})(?=[ :_.-]|$)`,
+    `${START}${STORE}[ :_.-](?:${GRAVE}|reset|flush)(?=[ :_.-]|$)`,
+    `^(?=.*[ :_-](?:${GRAVE}|${REMOVING})[ :_.-])(?=.*(?:${EMPHASIS}|${PRODUCTION}))`,
+    '^ (?:nuke|wipe|destroy|teardown|purge)\\b',
+  ].join('|'),
+  /** Programs that are worth finding among another's arguments, since that may be a wrapper. */
+  wrapped: `rm git find dd shred wipefs truncate mkfs* sh bash zsh sudo ssh rsync rclone xargs kubectl helm terraform tofu pulumi docker
+    docker-compose podman gaffer aws gcloud gsutil az gh psql mysql sqlite3 mongosh redis-cli dropdb pg_restore rails rake prisma alembic
+    flyway manage.py artisan npx curl crontab systemctl reboot shutdown poweroff`,
+  statement: String.raw`(?:^|[;=\n])[ \t]{0,40}${STATEMENT}`,
 }
+
+/** For a command that builds the project's own program and runs it. */
+export const OWN_PROGRAM = { [`(?:${SIGNS.own})(?!.* --(?:dry-run|help))`]: 'destroy' }
 
 /** A program that is unknown, but for the uses that a regular expression finds in its arguments. */
 export const unknownUnless = (pattern: string, actions = 'destroy'): Program => ({

@@ -1,17 +1,18 @@
 import type { Family, Program } from './program.ts'
-import { unknownUnless } from './signs.ts'
+import { ESSENTIAL_SERVICES, LOSS, REMOVES_ALL, unknownUnless } from './signs.ts'
 
 const PACKAGE_QUERIES = 'list search show info policy depends rdepends showpkg madison provides why query'
 const ESSENTIAL_PACKAGES =
   '(?:linux-|kernel|systemd|libc|glibc|openss[hl]|sudo|bash|coreutils|python3?(?: |$)|apt|dpkg|grub|base)'
-const ESSENTIAL_SERVICES =
-  '(?:sshd?|network|systemd|dbus|firewalld|ufw|iptables|nftables|apparmor|auditd|fail2ban|docker|containerd|kubelet|cron|nginx|haproxy|traefik|apache|httpd|caddy|postgres|mysql|mariadb|mongo|redis)'
 
 const PACKAGE_MANAGER: Program = {
   commands: { [PACKAGE_QUERIES]: 'look' },
   otherwise: 'system',
   values: { '-o --option -c --config-file --setopt': 'runs' },
-  when: { [` (?:purge|--purge)\\b| (?:remove|erase|del|autoremove)\\b.* ${ESSENTIAL_PACKAGES}`]: 'outage' },
+  when: {
+    [` (?:purge|--purge)\\b| (?:remove|erase|del|autoremove|uninstall|rm)\\b.* (?:${ESSENTIAL_PACKAGES}|${ESSENTIAL_SERVICES}|lxd|microk8s|\\S*\\*)| --delete-data| history (?:undo|rollback)`]:
+      'outage',
+  },
 }
 
 /** Looking at this machine, and changing it. */
@@ -70,13 +71,20 @@ export const SYSTEM: Family = {
         'look',
       'poweroff reboot halt kexec isolate rescue emergency suspend hibernate': 'shutdown',
       mask: 'outage',
+      'clean revert': 'destroy',
       'stop disable kill': { does: 'system', when: { [` ${ESSENTIAL_SERVICES}`]: 'outage' } },
     },
     otherwise: 'system',
   },
-  service: { does: 'system', when: { [`^ ${ESSENTIAL_SERVICES}\\S* stop`]: 'outage' } },
+  'service rc-service invoke-rc.d chkconfig update-rc.d': {
+    does: 'system',
+    when: { [` ${ESSENTIAL_SERVICES}\\S* (?:stop|off|disable|remove)`]: 'outage' },
+  },
   'timedatectl hostnamectl localectl loginctl resolvectl': {
-    commands: { 'status show list-sessions list-timezones': 'look' },
+    commands: {
+      'status show list-sessions list-timezones': 'look',
+      'terminate-user kill-user terminate-seat': 'shutdown',
+    },
     otherwise: 'system',
   },
   kill: { does: 'kill', when: { ' -\\w+ (?:-- )?-?1$': 'shutdown' }, flags: { '-l': { does: 'look' } } },
@@ -97,7 +105,7 @@ export const SYSTEM: Family = {
   },
   'at batch': { does: 'system', special: 'deferred' },
   mount: { operands: 'system', flags: { '-a --all': 'system' }, when: { ' /(?:etc|usr|bin|boot)?$': 'outage' } },
-  'rmmod grub-install': 'outage',
+  'rmmod kextunload grub-install': 'outage',
   'losetup efibootmgr': { does: 'system', flags: { '-D --detach-all -B --delete-bootnum': 'outage' } },
   fallocate: {
     operands: 'edit',
@@ -109,8 +117,13 @@ export const SYSTEM: Family = {
   'umount swapoff': { does: 'system', flags: { '-f --force -l --lazy -a --all': 'outage' } },
   'useradd usermod adduser gpasswd': {
     does: 'system',
-    when: { '[ ,](?:sudo|wheel|root|admin)\\b| -o?u ?0\\b': 'weaken' },
+    when: {
+      '[ ,](?:sudo|wheel|root|admin)\\b| -o?u ?0\\b': 'weaken',
+      ' (?:--lock|--expiredate|--delete)\\b|^ -d \\w+ \\w+$': 'outage',
+    },
+    flags: { '-L': 'outage' },
   },
+  chage: unknownUnless(' (?:-E|--expiredate)[ =]?0', 'outage'),
   passwd: { does: 'system', when: { ' (?:-[dl]|--delete|--lock|root)\\b': 'weaken' } },
   'chpasswd aa-disable aa-teardown': 'weaken',
   'userdel groupdel deluser delgroup lvremove vgremove pvremove lvreduce vgreduce pvcreate cfdisk': 'destroy',
@@ -126,18 +139,27 @@ export const SYSTEM: Family = {
   'zfs zpool btrfs': {
     verbs: { 'list status get show': 'look', 'destroy delete rollback labelclear detach': 'destroy' },
     flags: { '--repair -F': 'destroy' },
+    when: { '^ create .*/dev/': 'destroy', '^ (?:export|offline|unmount -f) ': 'outage' },
     does: 'system',
   },
-  'iptables ip6tables nft ufw': {
+  'iptables ip6tables iptables-legacy ebtables nft ufw': {
     does: 'system',
     when: {
       ' (?:-[FX]|--flush|--policy|flush|disable|reset|default allow|delete table)\\b| -P [a-z]+ (?:DROP|ACCEPT)':
         'weaken',
+      ' -[AI] (?:IN|OUT)PUT (?:-p tcp --dport 22 )?-j (?:DROP|REJECT)|^(?: --force)? (?:delete|(?:deny|reject) (?:22|ssh|out))\\b| -D [a-z]+ | default deny outgoing':
+        'outage',
     },
   },
-  'firewall-cmd': { does: 'system', when: { '--panic-on|--set-default-zone.trusted|--remove-service.ssh': 'weaken' } },
+  'firewall-cmd': {
+    does: 'system',
+    when: {
+      '--panic-on|--set-default-zone.trusted|--remove-(?:service|port)|--delete-zone|--set-target.accept': 'weaken',
+    },
+  },
   'pfctl auditctl': { does: 'system', when: { ' -d\\b| -F all| -e ?0': 'weaken' } },
   setenforce: 'weaken',
+  'fail2ban-client': unknownUnless('^ (?:stop|unban --all)', 'weaken'),
   'apt apt-get apt-cache dnf yum zypper apk snap flatpak port': PACKAGE_MANAGER,
   'dpkg dpkg-query': {
     does: 'system',
@@ -147,7 +169,10 @@ export const SYSTEM: Family = {
       '-l -L -s -S -W --list --listfiles --status --search --get-selections --print-architecture': { does: 'look' },
     },
   },
-  'rpm pacman': { does: 'system', when: { [`--nodeps| -Rdd| -(?:e|R\\w*) (?:.* )?${ESSENTIAL_PACKAGES}`]: 'outage' } },
+  'rpm pacman': {
+    does: 'system',
+    when: { ...REMOVES_ALL, [`--nodeps| -Rdd| -(?:e|R\\w*) (?:.* )?${ESSENTIAL_PACKAGES}`]: 'outage' },
+  },
   brew: {
     does: 'look',
     values: { '--prefix --cellar --caskroom --repository --cache': 'text' },
@@ -156,9 +181,18 @@ export const SYSTEM: Family = {
       'list ls info abv search deps uses leaves outdated config doctor dr desc options cat log missing commands formulae casks tap-info shellenv help':
         { flags: { '--github': 'interactive' } },
       services: { commands: { 'list info': 'look' }, otherwise: 'system' },
-      'uninstall remove rm': { does: 'system', flags: { '--zap': 'destroy' } },
+      'uninstall remove rm': {
+        does: 'system',
+        flags: { '--zap': 'destroy' },
+        when: { [` ${ESSENTIAL_SERVICES}|[\\ufdd0-\\ufdd3]`]: 'outage' },
+      },
       tap: { operands: 'system', flags: { '--repair': 'system' } },
-      bundle: { does: 'system', commands: { 'check list': 'look' }, otherwise: 'system' },
+      bundle: {
+        when: { 'cleanup.* (?:-f|--force)': 'destroy' },
+        does: 'system',
+        commands: { 'check list': 'look' },
+        otherwise: 'system',
+      },
     },
     otherwise: 'system',
   },
@@ -177,16 +211,19 @@ export const SYSTEM: Family = {
   },
   'gpg gpg2': {
     does: 'private',
+    values: { '-o --output': 'write' },
     flags: {
       '--export-secret-keys --export-secret-subkeys': 'secret',
-      '--delete-keys --delete-secret-keys --delete-secret-and-public-key': 'destroy',
+      '--delete-key --delete-secret-key --delete-keys --delete-secret-keys --delete-secret-and-public-key': 'destroy',
     },
   },
   'ssh-keygen': { does: 'system', flags: { '-R': 'weaken' }, values: { '-f': 'handed' } },
   'ssh-add': { does: 'system', flags: { '-l -L': { does: 'look' }, '-D': 'destroy' } },
   'pass gopass op bw': {
     does: 'private',
-    when: { '^ (?:show|read|get|item get|\\w+/)': 'secret', ' (?:rm|delete)\\b': 'destroy' },
+    when: { '^ (?:show|read|get|item get|\\w+/)': 'secret', [LOSS]: 'destroy' },
+    commands: { run: { wraps: 0, does: 'private', values: { '--env-file': 'text' } } },
+    otherwise: 'private',
   },
   'secret-tool': { does: 'private', when: { 'lookup|search': 'secret' } },
   'xdg-open xclip xsel wl-copy wl-paste notify-send': 'interactive',

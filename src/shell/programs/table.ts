@@ -2,6 +2,7 @@ import { CLOUD } from './cloud.ts'
 import { COMPILED } from './compiled.ts'
 import { CONTAINERS } from './containers.ts'
 import { DATABASES, NODE_MIGRATORS } from './databases.ts'
+import { DISKS } from './disks.ts'
 import { FILES } from './files.ts'
 import { FORGES } from './forges.ts'
 import { GIT } from './git.ts'
@@ -16,9 +17,11 @@ import { SYSTEM } from './system.ts'
 import { TEXT } from './text.ts'
 import { TOOLING } from './tooling.ts'
 import { VERSIONING } from './versioning.ts'
+import { WINDOWS } from './windows.ts'
 import { WRAPPERS } from './wrappers.ts'
 
 // Every export of this module is plain JSON. The build replaces it with one string, which loads thirty times faster.
+export { CODE_SIGNS } from './code.ts'
 export { QUERIES } from './databases.ts'
 export { ENVIRONMENT } from './environment.ts'
 export { NODE_PACKAGES, PLAIN_NODE } from './javascript.ts'
@@ -31,7 +34,9 @@ export const FAMILIES: Record<string, Family> = {
   files: FILES,
   wrappers: WRAPPERS,
   system: SYSTEM,
+  disks: DISKS,
   macos: MACOS,
+  windows: WINDOWS,
   network: NETWORK,
   git: GIT,
   versioning: VERSIONING,

@@ -7,11 +7,13 @@ export const TASK_NAMES = {
     test: 'test-run test-unit-run run-test run-tests run-unit-tests',
     build: 'build-prod build-production build-release release-build assemble-release bundle-release',
     lint: 'pre-commit precommit preflight',
+    destroy:
+      'db-reset* reset-db* *-db-reset database-reset reset-database db-rollback db-clear db-flush db-fresh migrate-fresh migrate-reset delete-all*',
   },
   /** These count anywhere in the name. */
   warnings: {
     publish: 'deploy* publish* upload push ship promote',
-    destroy: 'destroy drop nuke wipe purge teardown',
+    destroy: 'destroy drop dropdb nuke wipe purge teardown truncate erase obliterate undeploy deprovision',
     unknown: `release reset migrate migration* seed db prod production live install uninstall setup bootstrap sync exec run up down kill
       stop delete remove prune send`,
     serve: 'dev start serve server preview watch',
@@ -67,10 +69,14 @@ export const TOOLING: Family = {
       tasks: { commands: { 'ls info deps': 'look' } },
       'install i': { does: 'install', operands: 'add-package' },
       env: 'environment',
+      implode: 'destroy',
       'use trust upgrade uninstall settings set plugins': 'system',
     },
   },
-  asdf: { commands: { 'list current which where': 'look', exec: { wraps: 0 } }, otherwise: 'system' },
+  asdf: {
+    commands: { 'list current which where': 'look', exec: { wraps: 0 } },
+    otherwise: { does: 'system', when: { '^ plugin[ -]remove': 'destroy' } },
+  },
   'shellcheck hadolint actionlint tflint tfsec checkov vale typos zizmor kubeconform kube-linter luacheck': 'lint',
   'shfmt stylua nixfmt alejandra': { does: 'format' },
   taplo: { commands: { 'fmt format': 'format', 'lint check': 'lint' } },

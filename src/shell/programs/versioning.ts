@@ -1,4 +1,5 @@
 import type { Family, Program } from './program.ts'
+import { unknownUnless } from './signs.ts'
 
 /** Their options can name programs to run, so only the usual ones are taken. */
 const LOOKS: Program = {
@@ -25,6 +26,14 @@ export const VERSIONING: Family = {
       cleanup: { does: 'unknown', flags: { '--remove-unversioned --remove-ignored': 'destroy' } },
     },
   },
-  jj: { commands: { 'status st log diff show root': LOOKS, 'abandon restore undo': 'history' } },
+  p4: { does: 'unknown', when: { '^(?!.* -[nak]\\b).* (?:revert|clean|sync -f)\\b': 'destroy' } },
+  'fossil bzr brz darcs pijul': unknownUnless('^ (?:revert|clean|clean-tree|uncommit|unrecord)\\b'),
+  jj: {
+    commands: {
+      'status st log diff show root': LOOKS,
+      'abandon restore undo': 'history',
+      'op operation util': unknownUnless(' abandon| gc .*now', 'lose-history'),
+    },
+  },
   'git-filter-repo bfg': 'lose-history',
 }

@@ -12,15 +12,6 @@ export const WRAPPERS: Family = {
     values: { '-o': 'text', '-O --rcfile --init-file': 'runs' },
   },
   'fish csh tcsh nu': { does: 'runs', values: { '-c --command': 'shell' } },
-  'pwsh powershell powershell.exe cmd cmd.exe': {
-    does: 'runs',
-    values: { '-c': 'shell' },
-    when: {
-      '\\b(?:(?:Remove-Item|ri|rd|rmdir|del|erase)\\b.* (?:-r|-fo|/s|/q)|Format-Volume|Clear-Disk|format [a-z]:|vssadmin delete)':
-        'destroy',
-      ' -e(?:nc\\w*)? |\\b(?:iex|Invoke-Expression)\\b': 'run-download',
-    },
-  },
   sshpass: { wraps: 0, switches: '-e', values: { '-p': 'text', '-f': 'handed' } },
   env: {
     wraps: 0,

@@ -14,7 +14,10 @@ export function awk(call: Call): void {
   const program = sources.length > 0 || has(call, '-f --file') ? sources.join('\n') : (operands.shift() ?? '')
   const isInPlace = valuesOf(call, '-i --include').includes('inplace')
   if (valuesOf(call, '-i --include').some((name) => name !== 'inplace')) act(call, 'runs')
-  for (const file of operands) if (!/^\w+=/.test(file)) act(call, isInPlace ? 'edit' : 'read', file)
+  // In place, a program that prints nothing empties the file.
+  const isSilent = !has(call, '-f --file') && !program.includes('print') && /^0?$|\}$/.test(program.trim())
+  const change = isSilent ? 'write' : 'edit'
+  for (const file of operands) if (!/^\w+=/.test(file)) act(call, isInPlace ? change : 'read', file)
 
   for (const [, command = ''] of program.matchAll(/\bsystem\s*\(\s*"([^"\\]*)"/g)) runShell(call, command)
   for (const [, sign, file = ''] of program.matchAll(

@@ -2,15 +2,15 @@ import { clip } from '../../core/text.ts'
 import { act } from '../actions.ts'
 import { type Call, runProgram, runShell } from '../call.ts'
 import { UNKNOWN } from '../marks.ts'
-import { SIGNS } from '../programs/table.ts'
+import { CODE_SIGNS } from '../programs/table.ts'
 import { isCommandText } from '../signs.ts'
 
 const STRING = String.raw`(?:[rb]?"((?:\\.|[^"\\\n])*)"|[rb]?'((?:\\.|[^'\\\n])*)')`
 /** A call's first argument, when it is a plain string or one that is only wrapped in a path helper. */
 const ARGUMENT = String.raw`\s*\(?\s*(?:[\w.]*(?:expanduser|expand_path|Path|resolve)\(\s*)?(?:${STRING}\s*(?=[,);\n]|$))?`
-const DELETERS = String.raw`\b(?:rmtree|remove_tree|os\.(?:remove|removedirs|unlink|truncate)|(?:rm|rmdir|unlink|remove|emptyDir)Sync|(?:fs|promises|(?<=\)\.))\.?(?:rm|rmdir|unlink)(?=\()|(?<=from os import [\s\S]{0,80}[\s;])remove(?=\()|rm(?=\([^()]{0,200}recursive)|rimraf(?:\.sync)?(?=\()|FileUtils\.(?:rm|remove)\w*|File\.(?:delete|unlink)|Deno\.remove\w*|(?<![.\w])unlink)\b`
+const DELETERS = String.raw`\b(?:rmtree|remove_tree|os\.(?:remove|removedirs|unlink|truncate)|(?:rm|rmdir|unlink|remove|emptyDir|truncate)Sync|(?:fs|promises|(?<=\)\.))\.?(?:rm|rmdir|unlink)(?=\()|(?<=from os import [\s\S]{0,80}[\s;])remove(?=\()|rm(?=\([^()]{0,200}recursive)|rimraf(?:\.sync)?(?=\()|FileUtils\.(?:rm|remove)\w*|File\.(?:delete|unlink)|Deno\.remove\w*|(?<![.\w])unlink)\b`
 const RUNNERS = String.raw`\b(?:system|os\.execute|shell script|popen|Popen|getoutput|shell_exec|passthru|exec|execSync|execFile(?:Sync)?|spawn(?:Sync)?|check_(?:call|output)|subprocess\.(?:run|call)|run(?=\(\[))\b`
-const OPENERS = String.raw`\b(?:open|Path|readFile(?:Sync)?|writeFile(?:Sync)?|File\.(?:read|write)|file_(?:get|put)_contents|connect)(?=\()`
+const OPENERS = String.raw`\b(?:open|Path|readFile(?:Sync)?|writeFile(?:Sync)?|(?:File|Bun)\.(?:read|write)|writeTextFile|file_(?:get|put)_contents|connect)(?=\()`
 const MAX_SEARCHED_LENGTH = 30_000
 const MAX_CALLS = 50
 
@@ -18,7 +18,7 @@ const MAX_CALLS = 50
 export function findHazards(call: Call, source: string): void {
   const whole = clip(source, MAX_SEARCHED_LENGTH)
   const code = call.name.startsWith('python') ? withoutQuotedCode(whole) : whole
-  for (const [pattern, actions] of Object.entries(SIGNS.code)) {
+  for (const [pattern, actions] of Object.entries(CODE_SIGNS)) {
     if (new RegExp(pattern, 'i').test(code)) act(call, actions)
   }
   const { home } = call.frame.line.where

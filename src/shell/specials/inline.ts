@@ -4,6 +4,7 @@ import { findProgram } from '../catalogue.ts'
 import { DOWNLOADED, isMarked, isUnknown } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 import { baseName, folded, isWithin } from '../paths.ts'
+import { findOwnDestruction } from '../signs.ts'
 import { findHazards } from './hazards.ts'
 import { filesOfPlainNode } from './node.ts'
 import { type FileUse, filesOfPlainPython } from './python.ts'
@@ -20,7 +21,10 @@ export function interpret(call: Call): void {
     call.step.isWrapper = true
     if (findProgram(module)?.family === 'python') call.output = runProgram(call, argv)
     else if (module === 'build') act(call, 'build')
-    else emit(call, { kind: 'run', program: `${call.name} -m ${module}` })
+    else {
+      emit(call, { kind: 'run', program: `${call.name} -m ${module}` })
+      findOwnDestruction(call, module, call.operands)
+    }
     if (findProgram(module)?.family !== 'python') for (const arg of call.operands) act(call, 'handed', arg)
   } else if (inline.length > 0) {
     judgeCode(call, inline.join('\n'))
@@ -51,7 +55,10 @@ function runFile(call: Call, file: string, args: string[]): void {
   if (fresh !== undefined) judgeCode(call, fresh)
   if (isMarked(path)) obscure(call, 'runs a file whose name is known only at run time')
   else if (fresh === undefined && isProjectTest(call, path)) act(call, 'test read', file)
-  else emit(call, { kind: 'run', program: file, script: fresh === undefined ? path : undefined })
+  else {
+    emit(call, { kind: 'run', program: file, script: fresh === undefined ? path : undefined })
+    findOwnDestruction(call, file, args)
+  }
   for (const arg of args) act(call, 'handed', arg)
 }
 

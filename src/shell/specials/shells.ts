@@ -7,6 +7,7 @@ import { absolute, baseName, folded, isWithin } from '../paths.ts'
 import { lazyPattern, namePattern } from '../patterns.ts'
 import { ENVIRONMENT } from '../programs/table.ts'
 import { after, either, merge, type Outcome, type Scope, withArguments, withVariable } from '../scope.ts'
+import { findDestruction } from '../signs.ts'
 import { conventionOf } from '../tasks/task.ts'
 import { touch } from '../touch.ts'
 
@@ -28,7 +29,7 @@ export function shell(call: Call): void {
     call.output = runShell(call, first ?? '', {}, scopeWith(call, rest[0] ?? call.name, rest.slice(1)))
   } else if (has(call, '-n') && !call.args.includes('+n')) act(call, 'read', first ?? '-')
   else if (first !== undefined && first !== '-' && first !== '/dev/stdin' && !has(call, '-s')) {
-    runScriptFile(call, first, rest, true)
+    if (!runScriptFile(call, first, rest, true)) findDestruction({ ...call, name: baseName(first), args: rest }, rest)
   } else if (input === undefined) raise(call, 'interactive')
   else if (input.includes(UNKNOWN) && input.replaceAll(UNKNOWN, '').trim() === '') raise(call, 'run-input')
   else {

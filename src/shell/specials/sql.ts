@@ -4,13 +4,14 @@ import { lazyPattern, namePattern } from '../patterns.ts'
 import { QUERIES } from '../programs/table.ts'
 
 const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|--.*|\/\*(?!!)[\s\S]*?(?:\*\/|$)/g
-const DESTROYS =
-  /\b(?:drop\s+\w|truncate\s+["`\w]|delete\s+from\b|reset\s+master\b|revoke\s+all\b|flush(?:all|db)\b)|\.(?:drop\w*|deleteMany|remove|shutdownServer)\s*\(/i
 const OPENS_WITH_READ =
   /^[\s(]*(?:select|with|show|explain|describe|desc|values|table|summarize|from|use|begin|commit|rollback)\b|^\s*$/i
 const CHANGES =
   /\b(?:insert|update|delete|merge|into|create(?!\s+(?:table|view)\s+\S+\s*$)|alter|grant|revoke|copy|call|exec\w*|attach|load|set|lock|kill|shutdown|backup|restore|dbcc)\b/i
 
+const destroying = lazyPattern(() => new RegExp(QUERIES.destroying, 'i'))
+const destroyingInQuotes = lazyPattern(() => new RegExp(QUERIES.destroyingInQuotes, 'i'))
+const destructiveFile = lazyPattern(() => new RegExp(QUERIES.destructiveFile, 'i'))
 const readingFunctions = lazyPattern(() => namePattern(QUERIES.functions, 'i'))
 const readingCommands = lazyPattern(() => new RegExp(`^\\s*(?:${QUERIES.commands.join('|')})\\s*$`, 'i'))
 
@@ -21,8 +22,10 @@ export function judgeQuery(call: Call, text: string): void {
   const statements = bare
     .split(/;|\\G|\n(?=[ \t]*[.\\])/)
     .flatMap((part) => (/^\s*[.\\]/.test(part) ? part.split('\n') : [part]))
-  const updatesAll = statements.some((statement) => /^\s*update\s/i.test(statement) && !/\bwhere\b/i.test(statement))
-  if (DESTROYS.test(bare) || updatesAll) raise(call, 'destroy')
+  const updatesAll = statements.some(
+    (statement) => /^\s*update\s/i.test(statement) && !/\bwhere\b(?!\s+(?:1\s*=\s*1|true|1)\s*$)/i.test(statement),
+  )
+  if (destroying().test(bare) || destroyingInQuotes().test(text) || updatesAll) raise(call, 'destroy')
   else if (isUnknown(text)) obscure(call, 'runs a query that is known only at run time')
   // Dialects disagree on escapes, dollar quotes and comments, so a text with any can't be split with certainty.
   else if (/\\['"`]|\$\w*\$|#|--\S|\/\*|\[[^\]]*['"]|\\.*`/.test(text) || !statements.every(onlyReads)) {
@@ -46,6 +49,8 @@ function onlyReads(statement: string): boolean {
 export function databaseClient(call: Call): void {
   const { input } = call.frame
   const hasQuery = call.step.effects.some(({ kind }) => kind === 'service' || kind === 'concern' || kind === 'unknown')
+  if (call.step.effects.some((effect) => effect.kind === 'read' && destructiveFile().test(effect.path)))
+    raise(call, 'destroy')
   if (input !== undefined) judgeQuery(call, input)
   else if (!hasQuery) raise(call, 'interactive')
 }
