@@ -43,6 +43,12 @@ test('each line gets its own decision, in order', async () => {
   expect(decisions[2].line).toContain('"command" must be a string')
 })
 
+test('a misspelt mode in --jsonl is named, and loosens nothing', async () => {
+  const input = ['ls', 'rm -rf ~'].map((command) => JSON.stringify({ command, mode: 'Default' })).join('\n')
+  const { stdout } = await scratch().gaffer(['check', '--jsonl'], { input })
+  expect(stdout).toMatch(/"pass".*mode.* must be one of default.*\n.*"deny"/)
+})
+
 test("the manual's rules work, and a mistake loosens nothing", async () => {
   const s = scratch()
   const [, rules] = /```toml\n(.*?)```/s.exec(readFileSync('docs/guard.md', 'utf8'))

@@ -7,7 +7,7 @@ import { type Locations, projectFolder } from '../core/locations.ts'
 import { messageOf, oneLine } from '../core/text.ts'
 import type { Decision } from '../core/verdict.ts'
 import { judgeCall } from '../guard/judge.ts'
-import type { JudgedPart } from '../guard/judgement.ts'
+import type { JudgedPart, Judgement } from '../guard/judgement.ts'
 import { findSetup } from '../guard/setup.ts'
 import { readSavedSnapshot } from '../hosts/snapshot-file.ts'
 import { GAFFER, GUARD, lineOf, withheld } from '../runtime/answers.ts'
@@ -58,7 +58,7 @@ async function createChecker(): Promise<Checker> {
     const started = process.hrtime.bigint()
     const situation = { cwd, root, ...setup, mode: toMode(mode), rules: settings.rules }
     const judgement = await judgeCall({ name: 'Bash', input: { command } }, situation, nodeFacts)
-    const obstacle = judgement.verdict === 'allow' ? withheld(judgement, settings.problems) : undefined
+    const obstacle = obstacleTo(judgement, mode, settings.problems)
     return {
       verdict: obstacle ? 'pass' : judgement.verdict,
       line: obstacle ? lineOf(GAFFER, obstacle) : lineOf(GUARD, judgement.reason),
@@ -67,6 +67,12 @@ async function createChecker(): Promise<Checker> {
       parts: judgement.parts,
     }
   }
+}
+
+/** Why a pass stands in the guard's place. An ask or a deny stands whatever is wrong. */
+function obstacleTo(judgement: Judgement, mode: string, problems: readonly string[]): string | undefined {
+  if (judgement.verdict === 'pass' && !toMode(mode)) return `Bad line. "mode" must be one of ${MODES.join(', ')}.`
+  return judgement.verdict === 'allow' ? withheld(judgement, problems) : undefined
 }
 
 /** The code that validates settings takes as long to load as the guard, so it is loaded only for some that the daemon has not compiled. */
