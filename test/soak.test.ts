@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest'
+import { nodeClient } from '../bench/soak/node-client.ts'
 import { soak } from '../bench/soak/soak.ts'
+import { layWorld } from '../bench/soak/world.ts'
+import { forward } from '../src/hosts/claude/mod/host-events.ts'
+import { Session } from '../src/hosts/claude/mod/session.ts'
 import { scratch } from './support/fixtures.ts'
 
 test.runIf(process.platform === 'linux')(
@@ -21,3 +25,19 @@ test.runIf(process.platform === 'linux')(
   },
   400_000,
 )
+
+test('a turn is not held while reports that came before it have yet to reach the daemon', async () => {
+  const home = scratch()
+  layWorld(home)
+  await home.startDaemon()
+  const client = nodeClient(home, { onShown() {}, onHold() {} })
+  const session = await Session.open(client, 'behind', true)
+  home.defer(() => session.end(client).then(client.close))
+  const stop = () => forward(client, session, { name: 'Stop', cwd: home.project, message: 'Done.', backgroundTasks: 0 })
+  await expect.poll(stop).toMatchObject({ verdict: 'ask' })
+
+  const prompt = { name: 'UserPromptSubmit', cwd: home.project, prompt: 'x'.repeat(30_000), typed: true }
+  for (let count = 0; count < 30; count++) session.report(prompt, {})
+  expect(await stop()).toBeUndefined()
+  await expect.poll(stop).toMatchObject({ verdict: 'ask' })
+})

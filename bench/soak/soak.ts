@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import Sqlite from 'libsql'
-import { databasePath } from '../../src/crew/machine/binding.ts'
+import { crewFolder, databasePath } from '../../src/crew/machine/binding.ts'
 import { startJevServer } from '../../test/support/jev-server.ts'
 import { descriptors, diskMb, memoryMb } from '../support/footprint.ts'
 import { seeded } from '../support/random.ts'
@@ -90,6 +90,7 @@ export async function soak(scratch, { windows, events, seed, lastsMs, freezesMs,
         memoryMb: memoryMb(pid),
         descriptors: descriptors(pid),
         diskMb: diskMb(scratch.locations.state),
+        ofItCrewMb: diskMb(crewFolder(scratch.locations)),
       })
     }
   } finally {

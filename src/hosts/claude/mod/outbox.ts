@@ -36,6 +36,11 @@ export class Outbox {
     return batch
   }
 
+  /** Whether some reports would be left over from the next request, as after an outage. */
+  get isBehind(): boolean {
+    return this.batch().length < this.#kept.length
+  }
+
   acknowledge(batch: readonly Report[]): void {
     const last = batch.at(-1)?.seq ?? -1
     this.#kept = this.#kept.filter(({ report }) => report.seq > last)

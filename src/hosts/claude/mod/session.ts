@@ -111,6 +111,8 @@ export class Session {
 
   /** The daemon's answer, or `undefined` when there is none to be had. */
   async ask(client: Client, decide: EventsRequest['decide'], timeoutMs: number): Promise<Reply | undefined> {
+    // The daemon would judge the turn on old evidence, and count its blocks afresh when the prompt arrived.
+    if (decide?.event.name === 'Stop' && this.#outbox.isBehind) return undefined
     const reply = await this.#send<Reply>(client, decide, timeoutMs).catch(() => undefined)
     this.display.usd = reply?.session_usd ?? this.display.usd
     return reply
