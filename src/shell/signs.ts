@@ -9,16 +9,19 @@ import { SIGNS } from './programs/table.ts'
 const MAX_VERB_DEPTH = 8
 const MAX_PHRASE_LENGTH = 600
 
-const patternsOf = indexed(({ verbs, compounds, harmless, prose, wrapped, statement, phrases, own }: typeof SIGNS) => ({
-  verbs: namePattern(verbs, 'i'),
-  compounds: new RegExp(compounds, 'i'),
-  harmless: namePattern(harmless, 'i'),
-  prose: namePattern(prose),
-  wrapped: namePattern(wrapped),
-  statement: new RegExp(statement, 'i'),
-  phrases: Object.entries(phrases).map(([source, actions]) => [new RegExp(source, 'i'), actions] as const),
-  own: new RegExp(own, 'i'),
-}))
+const patternsOf = indexed(
+  ({ verbs, compounds, harmless, prose, queries, wrapped, statement, phrases, own }: typeof SIGNS) => ({
+    verbs: namePattern(verbs, 'i'),
+    compounds: new RegExp(compounds, 'i'),
+    harmless: namePattern(harmless, 'i'),
+    prose: namePattern(prose),
+    queries: namePattern(queries),
+    wrapped: namePattern(wrapped),
+    statement: new RegExp(statement, 'i'),
+    phrases: Object.entries(phrases).map(([source, actions]) => [new RegExp(source, 'i'), actions] as const),
+    own: new RegExp(own, 'i'),
+  }),
+)
 
 export const isCommandText = (text: string): boolean =>
   text.includes(' ') && patternsOf(SIGNS).wrapped.test(text.slice(0, text.indexOf(' ')))
@@ -49,7 +52,12 @@ export function findDestruction(call: Call, words: readonly string[]): void {
   const isNamedSo = !isTask && /[-_]/.test(call.name) && isDestructiveVerb(call.name.replace(/\.(?:sh|exe)$/, ''))
   if (verb && !(isTask && /^(?:rm|del|remove|prune|reset|purge)$/.test(verb))) {
     emit(call, { kind: 'concern', concern: 'destroy', action: `${call.name} ${verb}` })
-  } else if (isNamedSo || (!isTask && has(call, SIGNS.options)) || texts.some((text) => statement.test(text))) {
+  } else if (
+    isNamedSo ||
+    (!isTask && has(call, SIGNS.options)) ||
+    texts.some((text) => statement.test(text)) ||
+    (!isTask && isToldToDestroy(call))
+  ) {
     raise(call, 'destroy')
   } else if (!isTask && end < 0) {
     const phrase = phraseOf(call.name, call.args)
@@ -64,6 +72,14 @@ export function findOwnDestruction(call: Call, path: string, args: readonly stri
   const isHarmless = [name.split(/[_.-]/, 1)[0], args[0]].some((word = '') => harmless.test(word))
   if (isHarmless || call.frame.origin === 'task' || args.some((arg) => wordsOf(SIGNS.rehearsals).includes(arg))) return
   if (own.test(phraseOf(name, args))) emit(call, { kind: 'concern', concern: 'destroy', action: name })
+}
+
+/** A console's own language is unknown, but its statements start with their verbs. */
+function isToldToDestroy({ args, frame }: Call): boolean {
+  const { queries, verbs } = patternsOf(SIGNS)
+  const scripts = args.filter((arg, at) => arg.includes(' ') && queries.test(args[at - 1] ?? ''))
+  const statements = [...scripts, frame.input ?? ''].flatMap((script) => script.split(/[;\n]/))
+  return statements.some((statement) => verbs.test(/^[a-z]+(?= \S)/i.exec(statement.trim())?.[0] ?? ''))
 }
 
 /** In `--env test delete`, `test` is not the verb. */

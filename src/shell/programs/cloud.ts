@@ -34,7 +34,7 @@ const AWS_SERVICE: Program = {
   verbs: {
     'describe-* list-* get-* batch-get-* head-* lookup-* search-* filter-* validate-* simulate-* scan query tail help':
       'query',
-    [`${DESTROYS} batch-delete-* schedule-key-deletion close-account leave-organization release-* disable-key stop-logging cancel-spot-* empty-*`]:
+    [`${DESTROYS} batch-delete-* schedule-key-deletion close-account leave-organization release-* disable-key stop-logging cancel-spot-* empty-* decrease-*-retention-* *replace-root-volume*`]:
       'destroy',
     'get-secret-value batch-get-secret-value *password* get-*token get-*credentials get-login export-credentials assume-role* decrypt create-access-key':
       'secret',
@@ -155,6 +155,7 @@ export const CLOUD: Family = {
     commands: {
       'ls show head version': 'query',
       rm: 'destroy',
+      update: { does: 'change', when: { 'expiration[ =][1-9]': 'destroy' } },
       'load cp': { does: 'change', flags: { '--replace -f --force': 'destroy' } },
       query: { does: 'change', operands: 'sql', flags: { '--replace': 'destroy' } },
     },
@@ -202,7 +203,7 @@ export const CLOUD: Family = {
   },
   'ansible-playbook': {
     when: {
-      '^(?!.* --(?:check|syntax|list)).*(?:[ /_=,-](?:destroy|teardown|wipe|purge|delete|decommission|uninstall|reset|drop|nuke)|state=absent)':
+      '^(?!.* --(?:check|syntax|list)).*(?:[ /_=,-](?:destroy|teardown|wipe|purge|remove|delete|decommission|uninstall|reset|drop|nuke)|state=absent)':
         'destroy',
     },
     does: 'remote',

@@ -130,6 +130,7 @@ export const COMPILED: Family = {
       build: { does: 'build', operands: 'text' },
       'test coverage': { does: 'test', operands: 'text' },
       'query cquery info version': 'look',
+      run: RUN,
     },
   },
   'clang-format': {

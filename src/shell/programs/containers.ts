@@ -150,7 +150,7 @@ export const CONTAINERS: Family = {
       'apply replace': { does: 'change', flags: { '--prune --force': 'destroy' } },
       create: { does: 'change', when: { ' create token ': 'secret' } },
     },
-    otherwise: 'change',
+    otherwise: { does: 'change', when: { ' (?:destroy|delete|purge)-\\w': 'destroy' } },
   },
   helm: {
     values: {
@@ -192,6 +192,7 @@ export const CONTAINERS: Family = {
         'change',
     },
   },
+  'operator-sdk': unknownUnless('^ cleanup\\b'),
   crictl: unknownUnless(' rmp\\b'),
   juju: {
     verbAt: 0,

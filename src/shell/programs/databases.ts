@@ -70,7 +70,7 @@ export const DATABASES: Family = {
     when: {
       ' (?:del|unlink) .*[\\ufdd0-\\ufdd3]| eval .*flush(?:all|db)| eval .*call\\W+(?:del|unlink)\\b| cluster (?:reset|forget|flushslots|del-node)| (?:script|function) flush| acl deluser| xgroup destroy':
         'destroy',
-      ' config set (?:dir|dbfilename|requirepass|maxmemory \\d{1,4}$)| debug (?:segfault|crash|sleep)| (?:replica|slave)of ':
+      ' config set (?:dir|dbfilename|requirepass|maxmemory \\d{1,4}$)| debug (?:segfault|crash|sleep|reload)| client (?:kill|pause)| (?:replica|slave)of ':
         'outage',
     },
   },
@@ -126,10 +126,11 @@ export const QUERIES = {
     \b(?:insert\s+overwrite|replace\s+table|restore\s+database|discard\s+tablespace|clear\s+column)\b
     (?:^|[;\n])[^\S\n]{0,40}(?:shutdown\b|delete\s+\w+\s*(?:;|$)|\.restore\s)
     \b(?:pg_drop_replication_slot|drop_chunks|lo_unlink)\b
-    \.(?:drop\w*|deleteMany|remove|shutdownServer)\s*\(
+    \.(?:drop\w*|delete(?:Many|One)|findOneAndDelete|remove|shutdownServer)\s*\(
     \$out\s*:
     \.updateMany\(\s*\{\s*\}
-    \b(?:drop\w*|shutdown)\s*:\s*[1_]`),
+    \b(?:drop\w*|shutdown|deleteMany)\s*:\s*[1_{]
+    \bpg_terminate_backend\(\s*pid\b`),
   destructiveFile: DESTRUCTIVE_NAME,
   /** A statement that is built as a string, to be run next. */
   destroyingInQuotes: String.raw`\b(?:execute|exec|format|concat|select|sp_msforeachtable)[\s(]{1,9}(?:immediate\s)?N?['"](?:drop|truncate|delete\sfrom)\s`,

@@ -24,5 +24,7 @@ export const DISKS: Family = {
   ),
   'storcli storcli64 megacli perccli': unknownUnless(' -Cfg(?:Clr|LdDel)| start init'),
   ipmitool: unknownUnless(' power (?:off|cycle|soft)| sel clear', 'outage'),
+  drbdadm: unknownUnless(' (?:create-md|invalidate|--discard-my-data)'),
+  'iscsiadm exportfs': unknownUnless(' (?:--logout|-u|-ua|-au)(?= |$)', 'outage'),
   multipath: unknownUnless(' -f\\b', 'outage'),
 }

@@ -206,7 +206,11 @@ const COMMANDS: Family = {
   archive: { does: 'git-read', values: { '-o --output': 'write', '--remote --exec': 'runs' } },
   gc: { does: 'history', when: { '(?:--prune|expire\\w*)=(?:now|all|0)': 'lose-history' } },
   'prune filter-branch filter-repo': 'lose-history',
-  'update-ref': { does: 'history', flags: { '-d --delete --stdin': 'lose-history' } },
+  'update-ref': {
+    does: 'history',
+    flags: { '-d --delete --stdin': 'lose-history' },
+    when: { ' refs/heads/': 'lose-history' },
+  },
   'read-tree checkout-index': { does: 'git-edit history', flags: { '-u -f --force': 'destroy' } },
   repack: { does: 'history', when: { '-unreachable=now|-expiration=now': 'lose-history' } },
   'update-index replace maintenance': 'history',

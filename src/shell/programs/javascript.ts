@@ -1,4 +1,5 @@
 import type { Family, Program } from './program.ts'
+import { OWN_PROGRAM } from './signs.ts'
 
 const WORKSPACES = { '--prefix -C --dir --cwd': 'chdir', '--filter -F --workspace': 'text' }
 const STEERING = { '--registry --userconfig --globalconfig --script-shell --node-options --use-yarnrc --shell': 'runs' }
@@ -140,6 +141,7 @@ export const JAVASCRIPT: Family = {
       fmt: 'format',
       'info doc': 'look',
       task: SCRIPT,
+      run: { does: 'unknown', when: OWN_PROGRAM },
       eval: { does: 'unknown', special: 'snippet' },
       install: INSTALL,
       'add remove': 'add-package',

@@ -6,7 +6,7 @@ const STORE = `${anyOf(`db database data dataset datastore table schema collecti
   cluster namespace registry repo repositorie repository vault secret key history storage store state mailbox trash everything`)}s?`
 
 /** What is running, and serves others. */
-const SERVICE = `${anyOf(`instance server vm machine droplet node nodegroup nodepool cluster environment workspace workflow pipeline rollout
+const SERVICE = `${anyOf(`instance server vm vps machine droplet node nodegroup nodepool cluster environment workspace workflow pipeline rollout
   application site function database postgres disk volume`)}s?`
 const GRAVE = anyOf('destroy drop purge wipe erase nuke truncate obliterate teardown deprovision decommission')
 const REMOVING = anyOf('delete del remove rm reset flush prune terminate revoke')
@@ -17,10 +17,12 @@ const EMPTYING =
 /** These count only when they are aimed at production, or at everything. */
 const HALTING =
   anyOf(`stop kill halt down shutdown poweroff disable deactivate suspend pause cancel abort drain detach unlink unbind
-  unassign disconnect unset rotate rebuild archive retire abandon leave close lock block ban kick logout failover`)
+  unassign disconnect unset rotate rebuild archive retire abandon leave close hibernate ban kick logout failover`)
 
 /** These count beside something that serves others. */
-const INTERRUPTING = anyOf('kill disable deactivate suspend abort drain detach rebuild power-?off')
+const INTERRUPTING = anyOf(
+  'kill disable deactivate suspend abort drain detach rebuild recreate reinstall reimage abandon hibernate power-?off',
+)
 
 const START = '[ :_.=-]'
 const END = '(?=[ :_-]|$)'
@@ -75,6 +77,8 @@ export const SIGNS = {
   harmless: `get list ls describe show view read search grep find inspect explain help test check no create new add generate revision`,
   /** The argument after one of these is prose. */
   prose: '-m --message --title --body --notes --reason --description --comment --prompt create add comment',
+  /** The argument after one of these is a statement in the program's own language. */
+  queries: '-e -c -x --exec --execute --eval --command --cmd --sql --statement query exec execute eval sql',
   options: `--delete --destroy --drop --purge --wipe --erase --remove --prune --truncate --unregister --replace-all --overwrite-destination
     --accept-data-loss --allow-data-loss --force-reset --force-delete --factory-reset --hard-delete --expunge --nuke --uninstall --teardown
     --yes-i-really-mean-it --yes-i-really-really-mean-it --no-preserve-root --revoke --terminate --unpublish --rollback --force-drop --recreate-db --remove-source-files`,
@@ -82,8 +86,9 @@ export const SIGNS = {
   /** Actions for arguments that match a regular expression. The program's name comes first, and prose is left out. */
   phrases: {
     [`[ :]${SERVICE}[ :]${INTERRUPTING}${END}|[ :]${INTERRUPTING}[ :_-]${SERVICE}${END}`]: 'outage',
-    ' --(?:reset|forget|flush|obliterate|deregister)(?= |$)|file://\\S*(?:delete|destroy|purge)': 'destroy',
-    '^ \\w*(?:delete|destroy|purge|wipe|nuke|erase|teardown|uninstall)(?:all|db)?(?:\\.\\w+)?(?= |$)': 'destroy',
+    ' --(?:reset|forget|flush|obliterate|deregister)(?= |$)| --(?:delete|destroy|purge|wipe|erase)-(?!branch\\b|conflicting|output|css|cache)[\\w-]+(?:=true)?(?= |$)|file://\\S*(?:delete|destroy|purge)':
+      'destroy',
+    '^ \\w*(?:delete|destroy|purge|wipe|nuke|erase|teardown|uninstall|_clear)(?:all|db)?(?:\\.\\w+)?(?= |$)': 'destroy',
     ' (?:disk|drive|volume|partition|storage) format\\b| format /dev/| /delete\\w+': 'destroy',
     ' force-push(?= |$)| push\\b.* --force(?= |$)': 'force-push',
     ' (?:reboot|poweroff|power-off|power-cycle)(?= |$)': 'outage',
@@ -108,11 +113,11 @@ export const SIGNS = {
   } as Record<string, string>,
   /** The project's own programs are tried out all day, so it takes more to stop one. This is matched in the same way. */
   own: [
-    `[ :](?:--)?${GRAVE}(?=[ :]|$)`,
-    `${START}(?:${GRAVE}|${REMOVING}|clear|empty)[ :_-]?(?:\\w+[_-])?(?:all|prod|production|${STORE})(?=[ :_.-]|$)`,
+    `[ :](?:--)?${GRAVE}(?=[ :]|$)| --delete(?= |$)`,
+    `[ :_./=-](?:${GRAVE}|${REMOVING}|clear|empty)[ :_-]?(?:\\w+[_-])?(?:all|prod|production|${STORE})(?=[ :_.-]|$)`,
     `${START}${STORE}[ :_.-](?:${GRAVE}|reset|flush)(?=[ :_.-]|$)`,
     `^(?=.*[ :_-](?:${GRAVE}|${REMOVING})[ :_.-])(?=.*(?:${EMPHASIS}|${PRODUCTION}))`,
-    '^ (?:nuke|wipe|destroy|teardown|purge)\\b',
+    '^ (?:nuke|wipe|destroy|teardown|purge)\\b|^ (?:truncate|drop)\\.',
   ].join('|'),
   /** Programs that are worth finding among another's arguments, since that may be a wrapper. */
   wrapped: `rm git find dd shred wipefs truncate mkfs* sh bash zsh sudo ssh rsync rclone xargs kubectl helm terraform tofu pulumi docker
