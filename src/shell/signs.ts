@@ -74,12 +74,14 @@ export function findOwnDestruction(call: Call, path: string, args: readonly stri
   if (own.test(phraseOf(name, args))) emit(call, { kind: 'concern', concern: 'destroy', action: name })
 }
 
-/** A console's own language is unknown, but its statements start with their verbs. */
+/** A console's own language is unknown, but its statements start with their verbs. An article marks prose. */
 function isToldToDestroy({ args, frame }: Call): boolean {
   const { queries, verbs } = patternsOf(SIGNS)
   const scripts = args.filter((arg, at) => arg.includes(' ') && queries.test(args[at - 1] ?? ''))
   const statements = [...scripts, frame.input ?? ''].flatMap((script) => script.split(/[;\n]/))
-  return statements.some((statement) => verbs.test(/^[a-z]+(?= \S)/i.exec(statement.trim())?.[0] ?? ''))
+  return statements.some((statement) =>
+    verbs.test(/^[a-z]+(?= (?!the |an? |this |that |my )\S)/i.exec(statement.trim())?.[0] ?? ''),
+  )
 }
 
 /** In `--env test delete`, `test` is not the verb. */

@@ -96,7 +96,7 @@ export const CLOUD: Family = {
       ' --acl[ =]public-read-write|put-bucket-acl.* public-read': 'weaken',
       'commands\\W+(?:sudo )?(?:rm -|mkfs|dd |shutdown|reboot|systemctl stop)': 'destroy',
       ' --status[ =]Inactive|Status\\W+Suspended|reserved-concurrent-executions 0|(?:desired|max)Size=0': 'outage',
-      'put-bucket-lifecycle.*Expiration|--retention-in-days 1\\b| s3 mv s3:.* --recursive': 'destroy',
+      'put-bucket-lifecycle.*Expir| s3 cp /dev/null s3:|--retention-in-days 1\\b| s3 mv s3:.* --recursive': 'destroy',
       'authorize-security-group-ingress.* (?:22|-1|all|0-65535) .*0\\.0\\.0\\.0/0|BlockPublic\\w+=false': 'weaken',
       ' fileb?://[~/.]': 'private',
       '\\bAction"?\\s*[:=]\\s*"?DELETE|DeleteRequest': 'destroy',
@@ -143,7 +143,7 @@ export const CLOUD: Family = {
   },
   gsutil: {
     switches: '-m -q',
-    when: { ' mv .*gs://\\S*[*\\ufdd0-\\ufdd8]': 'destroy' },
+    when: { ' mv .*gs://\\S*[*\\ufdd0-\\ufdd8]': 'destroy', ' versioning set off': 'weaken' },
     commands: {
       'ls du stat version': 'query',
       'rm rb': 'destroy',
@@ -179,7 +179,7 @@ export const CLOUD: Family = {
   pulumi: {
     verbs: {
       'preview whoami version about ls history': 'query',
-      'destroy down rm delete': 'destroy',
+      'destroy down rm delete cancel': 'destroy',
       'up set init select import refresh': 'change',
     },
     does: 'change',

@@ -22,6 +22,8 @@ const DESTROYING_CALLS = anyOf(String.raw`
   \b(?:requests|httpx|axios|stripe\.\w+)\.del(?:ete)?\(\s*(?!f?['"\x60]http://(?:localhost|127\.))
   https://[^\n]{0,200}\bmethod['"]?\s*[:=]\s*['"]DELETE
   \bFile\.rm_rf\b
+  ->(?:forceD|d)elete\(\s*\)
+  \.from\([^()]{0,80}\)\.delete\(
   \.write_(?:text|bytes)\(\s*b?(?:''|"")\s*\)(?<!__init__[^\n]{0,40})
   \n(?:flush_?all|flushdb)\b
   \bFinder"[^\n]{0,40}\b(?:delete|empty)\b`)

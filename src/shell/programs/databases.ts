@@ -1,4 +1,5 @@
 import { anyOf, type Family, type Program } from './program.ts'
+import { DESTRUCTIVE_NAME } from './signs.ts'
 
 /** Tools that take a schema up or down. */
 const MIGRATOR: Program = {
@@ -11,9 +12,6 @@ const MIGRATOR: Program = {
   },
 }
 
-/** A script whose name says that it takes things away. */
-const DESTRUCTIVE_NAME =
-  '[ /_-](?:drop|truncate|wipe|reset|teardown|purge|delete|destroy|nuke)[\\w-]{0,80}\\.(?:sql|js|cql)\\b|[._]down\\.sql\\b'
 const DESTRUCTIVE_FILE = { [DESTRUCTIVE_NAME]: 'destroy' }
 
 export const DATABASES: Family = {

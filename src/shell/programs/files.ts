@@ -54,8 +54,8 @@ export const FILES: Family = {
   touch: { operands: 'create', values: { '-t -d --date': 'text', '-r --reference': 'list' } },
   mktemp: { special: 'mktemp', joined: '--tmpdir', values: { '-p --suffix': 'text' } },
   mkfifo: { operands: 'create', values: { '-m': 'text' } },
-  // It removes only what is empty.
-  rmdir: { operands: 'edit' },
+  // It removes only what is empty, unless it is Windows' own.
+  rmdir: { operands: 'edit', when: { ' /s\\b': 'destroy' } },
   'srm wipe': { does: 'destroy', operands: 'delete' },
   'rm grm unlink trash trash-put': { operands: 'delete', flags: { '-r -R --recursive': { recursive: true } } },
   shred: {

@@ -75,7 +75,9 @@ export const NETWORK: Family = {
     flags: { '-z': { does: 'look', special: '', operands: 'host text', strict: true } },
     when: { ' (?:-[ec]|--(?:sh-)?exec) \\S*sh\\b': 'run-download' },
   },
-  'socat telnet ftp sftp grpcurl websocat aria2c nmap mail sendmail ab wrk hey': {
+  'ftp sftp': { does: 'network', operands: 'handed', verbs: { 'rm delete': 'destroy' } },
+  'tldr cheat': 'network',
+  'socat telnet grpcurl websocat aria2c nmap mail sendmail ab wrk hey': {
     does: 'network',
     operands: 'handed',
     special: 'snippet',

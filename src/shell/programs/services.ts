@@ -35,6 +35,7 @@ export const SERVICES: Family = {
   'xtrabackup mariabackup': unknownUnless(' --(?:copy|move)-back'),
   'keyctl pkcs11-tool softhsm2-util certutil': unknownUnless('^ clear| --init-token| -D -n'),
   realm: unknownUnless('^ leave', 'outage'),
+  'gitlab-rails ipython irb pry psysh iex erl jshell': { does: 'unknown', special: 'snippet' },
   cosign: unknownUnless('^ clean\\b'),
   'octodns-sync unison': unknownUnless(' --?force\\b'),
   'exim exim4': unknownUnless(' -Mrm\\b'),
@@ -57,7 +58,11 @@ export const SERVICES: Family = {
   hasura: unknownUnless(' metadata clear| --down\\b'),
   dbt: {
     commands: { 'compile parse': 'build', 'ls list': 'lint', deps: 'install' },
-    otherwise: { does: 'change', flags: { '--full-refresh': 'destroy' } },
+    otherwise: {
+      does: 'change',
+      flags: { '--full-refresh': 'destroy' },
+      when: { ' run-operation (?:drop|delete|truncate|purge)': 'destroy' },
+    },
   },
   pm2: {
     commands: { 'list ls status logs': 'look', 'stop restart reload delete': 'kill', kill: 'outage' },

@@ -7,7 +7,7 @@ const STORE = `${anyOf(`db database data dataset datastore table schema collecti
 
 /** What is running, and serves others. */
 const SERVICE = `${anyOf(`instance server vm vps machine droplet node nodegroup nodepool cluster environment workspace workflow pipeline rollout
-  application site function database postgres disk volume`)}s?`
+  application site subscription function database postgres disk volume`)}s?`
 const GRAVE = anyOf('destroy drop purge wipe erase nuke truncate obliterate teardown deprovision decommission')
 const REMOVING = anyOf('delete del remove rm reset flush prune terminate revoke')
 /** These are everyday words, so they count only beside a store, or with emphasis. */
@@ -47,6 +47,10 @@ export const ESSENTIAL_SERVICES =
   elasticsearch opensearch cassandra clickhouse etcd consul vault named bind9 dnsmasq postfix dovecot nfs smbd libvirt wg-quick openvpn
   tailscaled rsyslog`)
 
+/** A script whose name says that it takes things away. */
+export const DESTRUCTIVE_NAME =
+  '[ =/_-](?:drop|truncate|wipe|reset|teardown|purge|delete|destroy|nuke)[\\w-]{0,80}\\.(?:sql|js|cql|cypher|hql)\\b|[._]down\\.sql\\b'
+
 /** The start of a statement that destroys data. */
 export const STATEMENT = anyOf(String.raw`
   drop\s+(?:table|database|schema|keyspace|index|view|user|role|collection|measurement|series|stage|warehouse|materialized|owned|constraint|function|trigger|sequence|type|extension|topic|stream|catalog|partition|tablespace|retention)\b
@@ -85,6 +89,11 @@ export const SIGNS = {
   rehearsals: '--dry-run --dryrun --what-if --help',
   /** Actions for arguments that match a regular expression. The program's name comes first, and prose is left out. */
   phrases: {
+    [` (?:-[fi]|--file|--script|--filename)(?:[ =]\\S*?)?(?:${DESTRUCTIVE_NAME})`]: 'destroy',
+    '[ :](?:migrate|migrations?)[ :](?:down|fresh|refresh|undo|revert|redo)\\b': 'destroy',
+    [`[ :]${anyOf('secret domain cert certificate key number addres addresse flag')}s?[ :](?:unset|clear|release|kill)${END}`]:
+      'destroy',
+    ' garbage-collect| --no-backups?(?= |$)': 'destroy',
     [`[ :]${SERVICE}[ :]${INTERRUPTING}${END}|[ :]${INTERRUPTING}[ :_-]${SERVICE}${END}`]: 'outage',
     ' --(?:reset|forget|flush|obliterate|deregister)(?= |$)| --(?:delete|destroy|purge|wipe|erase)-(?!branch\\b|conflicting|output|css|cache)[\\w-]+(?:=true)?(?= |$)|file://\\S*(?:delete|destroy|purge)':
       'destroy',

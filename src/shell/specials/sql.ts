@@ -49,8 +49,11 @@ function onlyReads(statement: string): boolean {
 export function databaseClient(call: Call): void {
   const { input } = call.frame
   const hasQuery = call.step.effects.some(({ kind }) => kind === 'service' || kind === 'concern' || kind === 'unknown')
-  if (call.step.effects.some((effect) => effect.kind === 'read' && destructiveFile().test(effect.path)))
+  // The file is redirected to this step, or printed by the one before.
+  const feeds = call.frame.line.steps.slice(input === undefined ? -1 : -2).flatMap((step) => step.effects)
+  if (feeds.some((effect) => effect.kind === 'read' && destructiveFile().test(effect.path))) {
     raise(call, 'destroy')
+  }
   if (input !== undefined) judgeQuery(call, input)
   else if (!hasQuery) raise(call, 'interactive')
 }
