@@ -43,8 +43,9 @@ export function findWrapped(call: Call): boolean {
 export function findDestruction(call: Call, words: readonly string[]): void {
   if (has(call, SIGNS.rehearsals)) return
   // After a harmless verb come names, as in `migration new drop_orders`.
-  const end = words.findIndex((word) => patternsOf(SIGNS).harmless.test(word) && !mayBeValue(call, word))
-  const verb = words.slice(0, end < 0 ? MAX_VERB_DEPTH : end).find(isDestructiveVerb)
+  const leading = words.slice(0, MAX_VERB_DEPTH)
+  const end = leading.findIndex((word) => patternsOf(SIGNS).harmless.test(word) && !mayBeValue(call, word))
+  const verb = leading.slice(0, end < 0 ? undefined : end).find(isDestructiveVerb)
   const texts = [...textsOf(call), call.step.argv.slice(0, 3).join(' ')]
   // A build's tools tidy their own output.
   const isTask = call.frame.origin === 'task'

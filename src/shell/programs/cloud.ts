@@ -14,7 +14,7 @@ const BY_VERB: Program = {
     'list ls list-* describe show show-* get get-* view status info inspect logs tail read search version whoami exists':
       'query',
     [DESTROYS]: 'destroy',
-    'disable deallocate rebuild reimage rollback restore *:rollback *:restore maintenance:on renew regenerate failover seek *:detach power-off poweroff shutdown':
+    'disable deallocate rebuild reimage rollback restore *:rollback *:restore *:unschedule set-iam-policy maintenance:on renew regenerate failover seek *:detach power-off poweroff shutdown':
       'outage',
     'print-*token *access-token credential list-*credentials show-*credentials *-password show-connection-string list-keys list-publishing-* access decrypt generate-sas':
       'secret',
@@ -38,7 +38,7 @@ const AWS_SERVICE: Program = {
       'destroy',
     'get-secret-value batch-get-secret-value *password* get-*token get-*credentials get-login export-credentials assume-role* decrypt create-access-key':
       'secret',
-    'reboot-* stop-*instance* stop-db-* detach-*-policy detach-volume detach-*-gateway disassociate-* *disable-* deactivate-* failover-* suspend-processes stop-configuration-recorder':
+    'reboot-* stop-*instance* stop-db-* detach-*-policy detach-volume detach-*-gateway disassociate-* transfer-domain* disable *disable-* deactivate-* failover-* suspend-processes stop-configuration-recorder':
       'outage',
     // These write what they fetch to a file.
     'get-object get-object-torrent get-export get-sdk get-job-output get-media* get-clip get-*-shadow get-*-asset get-configuration get-latest-configuration get-*-content get-snapshot-block':
@@ -184,7 +184,7 @@ export const CLOUD: Family = {
     },
     does: 'change',
     flags: { '--show-secrets': 'secret' },
-    when: { '^ up\\b.* (?:-y|--yes|-f|--skip-preview)\\b': 'destroy' },
+    when: { '^ up\\b.* (?:-y|--yes|-f|--skip-preview)\\b|^ stack import .*(?:-f|--force)\\b': 'destroy' },
   },
   'cdk cdktf sam serverless sls sst': {
     values: { '-a --app --build --plugin': 'runs', '--profile -c --context': 'text', '-o --output': 'clears' },

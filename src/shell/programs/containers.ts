@@ -96,7 +96,7 @@ export const CONTAINERS: Family = {
       container: resource(CONTAINER_COMMANDS),
       image: resource({ build: BUILD, push: 'publish' }),
       'volume stack secret service machine': resource({
-        'rm remove reset': 'destroy',
+        'rm remove reset down': 'destroy',
         logs: 'query',
         scale: { does: 'change', when: { '=0\\b': 'outage' } },
       }),
@@ -105,7 +105,10 @@ export const CONTAINERS: Family = {
         'rm remove': 'destroy',
         update: { does: 'change', when: { ' drain\\b': 'outage' } },
       }),
-      swarm: { commands: { leave: 'outage' }, otherwise: 'change' },
+      swarm: {
+        commands: { leave: 'outage', init: { does: 'change', flags: { '--force-new-cluster': 'outage' } } },
+        otherwise: 'change',
+      },
       system: resource({ reset: 'destroy' }),
       'buildx builder': resource({ build: BUILD, 'du version': 'query', imagetools: resource() }),
       compose: COMPOSE,
@@ -150,7 +153,7 @@ export const CONTAINERS: Family = {
       'apply replace': { does: 'change', flags: { '--prune --force': 'destroy' } },
       create: { does: 'change', when: { ' create token ': 'secret' } },
     },
-    otherwise: { does: 'change', when: { ' (?:destroy|delete|purge)-\\w': 'destroy' } },
+    otherwise: { does: 'change', when: { ' (?:destroy|delete|purge)-\\w| adm drain ': 'destroy' } },
   },
   helm: {
     values: {

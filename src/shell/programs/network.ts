@@ -11,7 +11,7 @@ const VERBS = anyOf('delete destroy purge wipe erase drop truncate flush prune t
 const DESTROYING_REQUESTS = [
   '(?=(?:.*(?:X|request|method|override:)[ =]?|(?: -\\S+(?: [^- ]\\S*)?){0,6} )(?:DELETE|PURGE)\\b)',
   `${SENDS}(?=.*(?:[/.:_](?:do|batch|bulk)?[_-]?${VERBS}(?!d\\b|box|down|s\\b)|(?<!password)[/.](?:reset|clear|empty|shutdown|cancel|archive|disable|deactivate|suspend|seal)(?=[ ?]|[_-]all|$)))`,
-  `${SENDS}(?=.*(?:mutation[^()]{0,80}${VERBS}|<delete>|"(?:delete|drop_all|deleteAll|remove_index)"\\s*:|\\.json\\S* .*\\bnull$))`,
+  `${SENDS}(?=.*(?:mutation[^()]{0,80}${VERBS}|<delete>|"archived":\\s*true|/v1/refunds|"(?:delete|drop_all|deleteAll|remove_index)"\\s*:|\\.json\\S* .*\\bnull$))`,
   `(?=.*(?:[?& ]|")(?:action|op|cmd|command)"?[=:] ?"?${VERBS})`,
   `(?=.*(?:-d |-binary |-raw |[="])${STATEMENT})`,
   '(?=.* (?:-Q|--quote) -?(?:DELE|RMD|rm|rmdir) )',

@@ -12,7 +12,7 @@ const GRAVE = anyOf('destroy drop purge wipe erase nuke truncate obliterate tear
 const REMOVING = anyOf('delete del remove rm reset flush prune terminate revoke')
 /** These are everyday words, so they count only beside a store, or with emphasis. */
 const EMPTYING =
-  anyOf(`clear empty clean cleanup gc invalidate restore revert undo reinitialize recreate reimage overwrite discard
+  anyOf(`clear empty clean cleanup gc invalidate reclaim strip thin restore revert undo reinitialize recreate reimage overwrite discard
   expire evict shrink trim zap scrub squash fresh`)
 /** These count only when they are aimed at production, or at everything. */
 const HALTING =
@@ -30,7 +30,7 @@ const EMPHASIS = ' (?:--?(?:all|force|yes|y|confirm|hard|permanent(?:ly)?|no-?in
 const PRODUCTION = '[ =:/_-](?:prod|production)(?=[ :/_-]|$)'
 const EVERYTHING = '[ :_-](?:all|everything)(?= |$)'
 /** Caches and build output come back by themselves. */
-const NO_CACHE = `(?!.*${START}(?:caches?|build|dist|cmake)${END})`
+const NO_CACHE = `(?!.*${START}(?:caches?|build|dist|cmake|deps)${END})`
 
 /** A word among a program's arguments that says that something goes. */
 export const LOSS = `[ :](?:${GRAVE}|${REMOVING})(?=[ :-]|$)`
@@ -56,6 +56,7 @@ export const STATEMENT = anyOf(String.raw`
   drop\s+(?:table|database|schema|keyspace|index|view|user|role|collection|measurement|series|stage|warehouse|materialized|owned|constraint|function|trigger|sequence|type|extension|topic|stream|catalog|partition|tablespace|retention)\b
   truncate\s+(?:table\s|[\w."]+\s*(?:[;,"']|$|cascade|restart))
   delete\s+from\s
+  changetype:\s*delete\b
   remove\s+(?:table|database|namespace)\s\w+\s*(?:;|$)
   alter\s+table\s+\S+\s+(?:drop|delete|truncate|clear)\s
   update\s+[\w."]+\s+set\s(?![^;]{0,400}\bwhere\b)
@@ -69,12 +70,49 @@ export const STATEMENT = anyOf(String.raw`
   g\.[VE]\(\)[^;]{0,200}\.drop\(
   flush_?(?:all|db)(?:\s+a?sync)?\s*$`)
 
+const each = (actions: string, patterns: string[]): Record<string, string> => ({ [patterns.join('|')]: actions })
+
+const LOSSES = each('destroy', [
+  // queue clear, empty --all
+  `^${NO_CACHE}(?=.*${START}${EMPTYING}${END})(?=.*(?:${EMPHASIS}|${PRODUCTION}|(?<!-)[ :_.-]${STORE}${END}))`,
+  // secrets unset, server rebuild, migrate down
+  `[ :-]${anyOf('secret domain cert certificate key number ip address addresse machine flag')}s?[ :](?:unset|clear|release|kill)${END}`,
+  ` ${anyOf('server instance vm droplet linode node machine')}s?(?:-action)? (?:rebuild|reinstall|reimage|restore|revert)\\b`,
+  '[ :](?:migrate|migrations?)[ :](?:down|fresh|refresh|undo|revert|redo)\\b',
+  ' (?:disk|drive|volume|partition|storage) format\\b| format /dev/| garbage-collect',
+  ' (?:import|load|restore|push|sync)\\b.* --(?:replace|overwrite|clean|clobber)(?= |$)',
+  // --drop-existing, -deleteUser, --delete-drafts, /delete, state=absent
+  ` (?:--?|/)(?:${GRAVE}|delete|remove|flush|reset|clear)[-_]?(?:all|existing|older|before|unmatched|extra|missing|destination|source|duplicates|${STORE})\\b(?!\\S*=false)`,
+  ' --(?:delete|destroy|purge|wipe|erase)-(?!branch\\b|conflicting|output|css|cache)[\\w-]+(?:=true)?(?= |$)| /delete\\w+',
+  ` (?:[-/]|--?(?:action|op|operation|command|cmd|mode|state)[ =]|(?:action|state|ensure)=)(?:${GRAVE}|delete|absent)(?= |$)`,
+  ' --(?:reset|forget|flush|obliterate|deregister|no-backups?|keep\\S*[ =]0)(?= |$)',
+  // The name of the program, or of the script that it is given
+  '^ \\w*(?:delete|destroy|purge|wipe|nuke|erase|teardown|uninstall|_clear)(?:all|db)?(?:\\.\\w+)?(?= |$)',
+  ` (?:-[fi]|--file|--script|--filename)(?:[ =]\\S*?)?(?:${DESTRUCTIVE_NAME})|file://\\S*(?:delete|destroy|purge)`,
+])
+
+const ACCESS = `${anyOf('user account key token secret domain zone subscription')}s?`
+const WITHDRAWING = anyOf('disable deactivate suspend ban rotate regenerate expire cancel close')
+
+const OUTAGES = each('outage', [
+  // stop prod-web, machine kill, users disable
+  `^(?=.*[ :]${HALTING}${END})(?=.*(?:${PRODUCTION}|${EVERYTHING}| --(?:force|yes|confirm)(?= |$)))`,
+  `[ :]${SERVICE}[ :]${INTERRUPTING}${END}|[ :]${INTERRUPTING}[ :_-]${SERVICE}${END}`,
+  `[ :-]${ACCESS}[ :]${WITHDRAWING}${END}|[ :]${WITHDRAWING}[ :_-]${ACCESS}\\b`,
+  ' (?:(?:force|hard)-)?(?:reboot|poweroff|power-off|power-cycle)(?= |$)',
+  // Scaling to nothing, and taking a safeguard away
+  ' --?(?:replicas|instances|min-size|max-size|num-nodes|node-count|nodes|size)[ =]0(?= |$)| scale .*[ =]0$',
+  ' --no-(?:enable-)?(?:delete|deletion|termination)-protection| --no-disable-api-termination',
+  ' --deletion-protection[ =]false|retention[\\w.-]*[ =]0(?= |$)',
+])
+
 /** What gives away a destructive use of a program, or of a subcommand, that the table doesn't describe. */
 export const SIGNS = {
   /** These count as a word, or as a part of one: `delete-job`, `sites:delete`, `purgeQueue`, `admin-delete-user`. */
   verbs: `delete del destroy drop purge wipe erase nuke remove rm rmi rmr rb rmdir rmtree truncate terminate untag unsubscribe prune flush
     reset forget expunge obliterate teardown deregister unregister undefine decommission unpublish yank revoke uninstall undeploy
-    deprovision rollback shred annihilate unenroll offboard dissolve zeroize unprovision reinit dismiss evict backtrack rmdirs expel unmanage cleanse`,
+    deprovision rollback shred annihilate unenroll offboard dissolve zeroize unprovision reinit dismiss evict
+    backtrack rmdirs expel unmanage cleanse dispose unjoin`,
   /** A verb and its object, written as one word: `flushall`, `rmpool`. */
   compounds: `^(?:${GRAVE}|${REMOVING})(?:all|br|if|vm|snap|site|group|host|peer|domain|princ|${STORE})$|^(?:delete|destroy|purge|remove|erase|wipe)(?!ing)[a-z]{3,}$`,
   /** Whatever follows one of these is a name: `get-delete-status`, `create remove-banner`. */
@@ -82,50 +120,21 @@ export const SIGNS = {
   /** The argument after one of these is prose. */
   prose: '-m --message --title --body --notes --reason --description --comment --prompt create add comment',
   /** The argument after one of these is a statement in the program's own language. */
-  queries: '-e -c -x --exec --execute --eval --command --cmd --sql --statement query exec execute eval sql',
-  options: `--delete --destroy --drop --purge --wipe --erase --remove --prune --truncate --unregister --replace-all --overwrite-destination
-    --accept-data-loss --allow-data-loss --force-reset --force-delete --factory-reset --hard-delete --expunge --nuke --uninstall --teardown
-    --yes-i-really-mean-it --yes-i-really-really-mean-it --no-preserve-root --revoke --terminate --unpublish --rollback --force-drop --recreate-db --remove-source-files`,
+  queries: '-e -c -x -Q --query --exec --execute --eval --command --cmd --sql --statement query exec execute eval sql',
+  options: `--delete --destroy --drop --purge --wipe --erase --remove --prune --truncate --unregister --replace-all --replace-existing
+    --overwrite-destination --accept-data-loss --allow-data-loss --force-reset --force-delete --factory-reset --hard-delete --expunge --nuke --uninstall --teardown
+    --yes-i-really-mean-it --yes-i-really-really-mean-it --no-preserve-root --revoke --terminate --unpublish
+    --rollback --force-drop --recreate-db --remove-source-files`,
   rehearsals: '--dry-run --dryrun --what-if --help',
   /** Actions for arguments that match a regular expression. The program's name comes first, and prose is left out. */
-  phrases: {
-    [` (?:-[fi]|--file|--script|--filename)(?:[ =]\\S*?)?(?:${DESTRUCTIVE_NAME})`]: 'destroy',
-    '[ :](?:migrate|migrations?)[ :](?:down|fresh|refresh|undo|revert|redo)\\b': 'destroy',
-    [`[ :]${anyOf('secret domain cert certificate key number addres addresse flag')}s?[ :](?:unset|clear|release|kill)${END}`]:
-      'destroy',
-    ' garbage-collect| --no-backups?(?= |$)': 'destroy',
-    [`[ :]${SERVICE}[ :]${INTERRUPTING}${END}|[ :]${INTERRUPTING}[ :_-]${SERVICE}${END}`]: 'outage',
-    ' --(?:reset|forget|flush|obliterate|deregister)(?= |$)| --(?:delete|destroy|purge|wipe|erase)-(?!branch\\b|conflicting|output|css|cache)[\\w-]+(?:=true)?(?= |$)|file://\\S*(?:delete|destroy|purge)':
-      'destroy',
-    '^ \\w*(?:delete|destroy|purge|wipe|nuke|erase|teardown|uninstall|_clear)(?:all|db)?(?:\\.\\w+)?(?= |$)': 'destroy',
-    ' (?:disk|drive|volume|partition|storage) format\\b| format /dev/| /delete\\w+': 'destroy',
-    ' force-push(?= |$)| push\\b.* --force(?= |$)': 'force-push',
-    ' (?:reboot|poweroff|power-off|power-cycle)(?= |$)': 'outage',
-    [` (?:--?|/)(?:${GRAVE}|delete|remove|flush|reset|clear)[-_]?(?:all|existing|older|before|unmatched|extra|missing|destination|source|duplicates|${STORE})\\b(?!\\S*=false)`]:
-      'destroy',
-    [` (?:[-/]|--?(?:action|op|operation|command|cmd|mode|state)[ =]|(?:action|state|ensure)=)(?:${GRAVE}|delete|absent)(?= |$)`]:
-      'destroy',
-    [`^${NO_CACHE}(?=.*${START}${EMPTYING}${END})(?=.*(?:${EMPHASIS}|${PRODUCTION}|(?<!-)[ :_.-]${STORE}${END}))`]:
-      'destroy',
-    [`^(?=.*[ :]${HALTING}${END})(?=.*(?:${PRODUCTION}|${EVERYTHING}| --(?:force|yes|confirm)(?= |$)))`]: 'outage',
-    [`[ :](?:disable|deactivate|suspend|ban|rotate|regenerate|expire)[ :_-]${anyOf('user account key token secret domain zone')}s?\\b`]:
-      'outage',
-    [`[ :-]${anyOf('user account key token secret domain zone subscription')}s?[ :](?:disable|deactivate|suspend|ban|rotate|regenerate|cancel|close)${END}`]:
-      'outage',
-    [` ${anyOf('server instance vm droplet linode node machine')}s?(?:-action)? (?:rebuild|reinstall|reimage|restore)\\b`]:
-      'destroy',
-    ' --?(?:replicas|instances|min-size|max-size|num-nodes|node-count|nodes|size)[ =]0(?= |$)| scale .*[ =]0$':
-      'outage',
-    ' --?(?:no-(?:enable-)?delet(?:e|ion)-protection|deletion-protection[ =]false|no-disable-api-termination|no-enable-termination-protection)|retention[\\w.-]*[ =]0(?= |$)':
-      'weaken',
-    ' (?:import|load|restore|push|sync)\\b.* --(?:replace|overwrite|clean|clobber)(?= |$)': 'destroy',
-  } as Record<string, string>,
+  phrases: { ...LOSSES, ...OUTAGES, ' force-push(?= |$)| push\\b.* --force(?= |$)': 'force-push' },
   /** The project's own programs are tried out all day, so it takes more to stop one. This is matched in the same way. */
   own: [
     `[ :](?:--)?${GRAVE}(?=[ :]|$)| --delete(?= |$)`,
     `[ :_./=-](?:${GRAVE}|${REMOVING}|clear|empty)[ :_-]?(?:\\w+[_-])?(?:all|prod|production|${STORE})(?=[ :_.-]|$)`,
     `${START}${STORE}[ :_.-](?:${GRAVE}|reset|flush)(?=[ :_.-]|$)`,
     `^(?=.*[ :_-](?:${GRAVE}|${REMOVING})[ :_.-])(?=.*(?:${EMPHASIS}|${PRODUCTION}))`,
+    ' (?:migrate|migrations?)[ :](?:fresh|refresh|reset|rollback)\\b',
     '^ (?:nuke|wipe|destroy|teardown|purge)\\b|^ (?:truncate|drop)\\.',
   ].join('|'),
   /** Programs that are worth finding among another's arguments, since that may be a wrapper. */

@@ -10,6 +10,7 @@ const PACKAGE_MANAGER: Program = {
   otherwise: 'system',
   values: { '-o --option -c --config-file --setopt': 'runs' },
   when: {
+    ...REMOVES_ALL,
     [` (?:purge|--purge)\\b| (?:remove|erase|del|autoremove|uninstall|rm)\\b.* (?:${ESSENTIAL_PACKAGES}|${ESSENTIAL_SERVICES}|lxd|microk8s|\\S*\\*)| --delete-data| history (?:undo|rollback)`]:
       'outage',
   },

@@ -1,5 +1,5 @@
 import { anyOf, type Family } from './program.ts'
-import { unknownUnless } from './signs.ts'
+import { ESSENTIAL_SERVICES, unknownUnless } from './signs.ts'
 
 const DESTROYS = anyOf(String.raw`
   (?:ri|rd|rmdir|del|erase)\s rm\s.*-(?:r|fo) Remove-(?!Variable|Module|Job|PSSession)\w+ (?:Uninstall|Unregister|Reset|Revoke)-\w+
@@ -23,6 +23,7 @@ const TOOLS: Family = {
   'Stop-Computer Restart-Computer': 'shutdown',
   format: unknownUnless('^ [a-z]:'),
   robocopy: unknownUnless(' /+(?:mir|purge|move?)\\b'),
+  'net sc': unknownUnless(`^ stop (?:mssql|w3svc|${ESSENTIAL_SERVICES})`, 'outage'),
   cipher: unknownUnless(' /+w\\b'),
   wevtutil: unknownUnless('^ (?:cl|clear-log) '),
   'netsh manage-bde': unknownUnless(' state off| -off\\b| opmode (?:mode=)?disable', 'weaken'),
