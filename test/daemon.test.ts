@@ -185,6 +185,18 @@ describe('a conversation', () => {
     await expect.poll(() => windowsOf(home)).toEqual([])
   })
 
+  test('is held at Stop three times at most, counting the times that only its adapter knows of', async () => {
+    const { home, window } = await running()
+    home.write(
+      join(home.locations.config, 'hooks/endless.ts'),
+      `export default (gaffer) => gaffer.on('Stop', () => ({ verdict: 'ask' }))`,
+    )
+    await window.watch()
+    await window.prompt('Work.')
+    await expect.poll(async () => (await window.stop('Done.', { blocks: 2 })).verdict).toBe('ask')
+    expect((await window.stop('Done.')).verdict).toBe('pass')
+  })
+
   test('hears of new rules as they are saved', async () => {
     const { home, window } = await running()
     const news = window.watch((await window.watch()).snapshot.stamp)

@@ -106,8 +106,8 @@ interface EventDetails {
   PermissionDenied: { tool: ToolCall }
   /** `typed` is false for a turn that a wake, a schedule or a finished task began. */
   UserPromptSubmit: { prompt: string; typed: boolean }
-  /** `continued` is true when a hook has already held this turn. */
-  Stop: { message: string; backgroundTasks: number; continued?: boolean }
+  /** `continued` is true when a hook has already held this turn, and `blocks` is how often the adapter saw Gaffer do so. */
+  Stop: { message: string; backgroundTasks: number; continued?: boolean; blocks?: number }
   SessionStart: { source: string }
   SessionEnd: { reason: string }
 }

@@ -113,7 +113,10 @@ function isAwaited({ subscriptions }: Snapshot, window: Window, event: AgentEven
 
 const SPENT: Opinion = standAside(`The turn has been held ${MAX_STOP_BLOCKS} times, so it ends.`)
 
-/** A daemon that started in the middle of a turn can't know the count, so it holds no turn that was held before. */
-function stopBlocksOf(window: Window, { continued }: AgentEvent<'Stop'>): number {
-  return window.stopBlocks ?? (continued ? MAX_STOP_BLOCKS : 0)
+/**
+ * A daemon that started in the middle of a turn can't know the count, so it holds no turn that was held before. Nor
+ * can one that overlaps with its successor, which is what the adapter's own count is for.
+ */
+function stopBlocksOf(window: Window, { continued, blocks = 0 }: AgentEvent<'Stop'>): number {
+  return Math.max(blocks, window.stopBlocks ?? (continued ? MAX_STOP_BLOCKS : 0))
 }

@@ -35,7 +35,12 @@ const DETAILS: Partial<Record<HostEvent, z.core.$ZodShape>> = {
   PostToolUseFailure: { tool, result },
   PermissionDenied: { tool },
   UserPromptSubmit: { prompt: z.string(), typed: z.boolean() },
-  Stop: { message: z.string(), backgroundTasks: z.number(), continued: z.optional(z.boolean()) },
+  Stop: {
+    message: z.string(),
+    backgroundTasks: z.number(),
+    continued: z.optional(z.boolean()),
+    blocks: z.optional(z.int()),
+  },
   SessionStart: { source: z.string() },
   SessionEnd: { reason: z.string() },
 }

@@ -14,14 +14,18 @@ const HELD_LINE_WIDTH = 240
 /** Passes on any event but PreToolUse. It resolves with the daemon's answer only where a handler must be waited for. */
 export async function forward(client: Client, session: Session, event: AgentEvent): Promise<Reply | undefined> {
   const call = 'tool' in event ? closeCall(session, event) : undefined
+  if (event.name === 'UserPromptSubmit') session.stopBlocks = 0
   const isEnding = event.name === 'SessionEnd'
   if (!session.snapshot && !isEnding) await session.learnListeners(client)
   const listeners = listenersOf(session.snapshot, event, call?.judgement)
   if (!isEnding && listeners.some(({ awaited }) => awaited) && (await session.link.ready())) {
-    const reply = await session.ask(client, { event }, patienceFor(listeners))
-    // The client shows nothing of a mod's block, and the agent would seem to start again for no reason.
-    const holdsTurn = event.name === 'Stop' && (reply?.verdict === 'ask' || reply?.verdict === 'deny')
-    if (holdsTurn) session.display.tell(`The turn goes on. ${oneLine(reply.line, HELD_LINE_WIDTH)}`)
+    const counted = event.name === 'Stop' ? { ...event, blocks: session.stopBlocks } : event
+    const reply = await session.ask(client, { event: counted }, patienceFor(listeners))
+    if (event.name === 'Stop' && (reply?.verdict === 'ask' || reply?.verdict === 'deny')) {
+      session.stopBlocks++
+      // The client shows nothing of a mod's block, and the agent would seem to start again for no reason.
+      session.display.tell(`The turn goes on. ${oneLine(reply.line, HELD_LINE_WIDTH)}`)
+    }
     return reply
   }
   const isOfConversation = ROLES[event.name] !== 'ignore' && !('tool' in event)

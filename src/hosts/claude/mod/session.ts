@@ -34,6 +34,8 @@ export class Session {
   snapshot?: Snapshot
   /** Where the last call was made. */
   cwd?: string
+  /** How often Gaffer has held the turn since its prompt. */
+  stopBlocks = 0
   readonly #client: Client
   readonly #outbox = new Outbox()
   #isDeliveryDue = false
