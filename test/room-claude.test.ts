@@ -35,6 +35,33 @@ test('three clients whose jobs fit two at a time all finish, two at a time', asy
   expect(windows.flatMap(({ logs }) => logs)).toEqual([expect.stringContaining('Number 1 in line, waiting for')])
 })
 
+test('a client that had the room last starts without asking, and still holds its place', async () => {
+  const { s, windows, status } = await prepare('jobs = 1', UNTIL_RELEASED, [{}, {}])
+  const [regular, newcomer] = windows
+  const release = s.write('release')
+  await regular.work()
+  await regular.turn('Wait a moment.')
+  rmSync(release)
+
+  const turns = [regular.work()]
+  await expect.poll(() => jobLog(s)).toHaveLength(3)
+  turns.push(newcomer.work())
+  await expect.poll(status).toMatchObject({ running: [{ conversation: regular.id, started: true }], queue: [{}] })
+  s.write('release')
+  await Promise.all(turns)
+
+  const tests = (await s.json('log')).filter(({ conversation }) => conversation === regular.id)
+  expect(tests.map(({ place }) => place).sort()).toEqual(['daemon', 'mod'])
+  expect(mostAtOnce(jobLog(s))).toBe(1)
+})
+
+test('clients that race for a room with one place never overlap', async () => {
+  const { s, windows } = await prepare('jobs = 1', { megabytes: 1, ms: 60 }, [{}, {}])
+  for (let round = 0; round < 6; round++) await Promise.all(windows.map((window) => window.work()))
+  expect(jobLog(s)).toHaveLength(24)
+  expect(mostAtOnce(jobLog(s))).toBe(1)
+})
+
 test('an interrupt leaves the queue, and frees a place', async () => {
   const { s, windows, status } = await prepare('jobs = 1', UNTIL_RELEASED, [{}, {}])
   const [runner, waiter] = windows

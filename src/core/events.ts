@@ -99,7 +99,8 @@ export interface HostRule {
 export const WAKE_HEADING = "Gaffer's crew woke this window; your user did not type this."
 
 interface EventDetails {
-  PreToolUse: { tool: ToolCall; hostRules?: HostRule[]; directories?: string[] }
+  /** `ticketUsedAt` is set when the adapter has started the call already, on the waiting room's ticket. */
+  PreToolUse: { tool: ToolCall; hostRules?: HostRule[]; directories?: string[]; ticketUsedAt?: number }
   PostToolUse: { tool: ToolCall; result: ToolResult }
   PostToolUseFailure: { tool: ToolCall; result: ToolResult }
   /** The call never ran: the user, a rule, a hook or Gaffer refused it. */

@@ -21,6 +21,8 @@ export interface Subscription extends CallFilter {
   awaited: boolean
   /** The handler might have refused, so an allow does not stand when it was missed. */
   guards: boolean
+  /** An adapter that holds the waiting room's ticket need not ask this handler. */
+  takesTicket?: boolean
   timeoutMs: number
 }
 

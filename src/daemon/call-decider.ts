@@ -83,6 +83,7 @@ export class CallDecider {
     { id, decision, judgement }: NonNullable<Report['decided']>,
   ): void {
     window.openCall(event.tool.id, { id, judgement })
+    if (event.ticketUsedAt !== undefined) this.#observer.observe(window, event)
     const source = decision.line.startsWith(GUARD) ? GUARD : GAFFER
     record(this.#journal, window, event, { id, at, decision, judgement, source, place: 'mod' })
     if (judgement.verdict === 'ask' && decision.verdict === 'deny') this.#unwatched.noteRefusal(id, window.id, event)

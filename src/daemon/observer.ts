@@ -36,9 +36,10 @@ export class Observer {
       window.prompt = event.prompt
       window.stopBlocks = 0
     }
-    if (!('tool' in event) || event.name === 'PreToolUse') return raise(event, window.surroundings())
+    if (!('tool' in event)) return raise(event, window.surroundings())
 
     const call = window.calls.get(event.tool.id)
+    if (event.name === 'PreToolUse') return raise(event, window.surroundings(call?.judgement))
     window.calls.delete(event.tool.id)
     const decisionId = call?.id ?? settles
     if (decisionId) this.#journal.settle(decisionId, OUTCOMES[event.name])

@@ -30,6 +30,7 @@ const DETAILS: Partial<Record<HostEvent, z.core.$ZodShape>> = {
     tool,
     hostRules: z.optional(z.array(z.object({ behavior: z.enum(['ask', 'deny']), rule: z.string() }))),
     directories: z.optional(strings),
+    ticketUsedAt: z.optional(z.int()),
   },
   PostToolUse: { tool, result },
   PostToolUseFailure: { tool, result },

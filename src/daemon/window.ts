@@ -4,7 +4,7 @@ import type { Judgement } from '../guard/judgement.ts'
 import type { Execution } from '../hooks/executor.ts'
 import type { Surroundings } from '../hooks/raise.ts'
 import type { LiveConversation } from '../runtime/feature.ts'
-import type { Notice, Reply, Report } from '../runtime/wire.ts'
+import { MAX_OPEN_CALLS, type Notice, type Reply, type Report } from '../runtime/wire.ts'
 
 /** A judged tool call whose end is not known yet. */
 export interface OpenCall {
@@ -17,7 +17,6 @@ export interface OpenCall {
   answered?: { command: unknown; cwd: string; reply: Reply }
 }
 
-const MAX_OPEN_CALLS = 64
 const MAX_NOTICES = 50
 const MAX_SENDERS = 16
 

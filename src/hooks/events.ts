@@ -43,7 +43,7 @@ interface AfterCall extends BeforeCall {
 }
 
 interface OwnDetails {
-  PreToolUse: BeforeCall
+  PreToolUse: BeforeCall & Pick<AgentEvent<'PreToolUse'>, 'ticketUsedAt'>
   PostToolUse: AfterCall
   PostToolUseFailure: AfterCall
   PermissionDenied: BeforeCall

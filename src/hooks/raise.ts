@@ -27,12 +27,12 @@ export const ORIGINS: Partial<Record<EventName, { events: HostEvent[]; tools?: s
 
 /** Which host events must reach the daemon for this handler to run. */
 export function subscriptionsOf(registration: Registration): Subscription[] {
-  const { event, tools, traits, builtin, priority, timeoutMs = DEFAULT_TIMEOUT_MS } = registration
+  const { event, tools, traits, builtin, takesTicket, priority, timeoutMs = DEFAULT_TIMEOUT_MS } = registration
   const origin = ORIGINS[event] ?? { events: event in ROLES ? [event as HostEvent] : [] }
   return origin.events.map((hostEvent) => {
     const awaited = priority > HookPriority.Background && (!builtin || ROLES[hostEvent] === 'decide')
     const guards = awaited && builtin !== 'advises'
-    return { event: hostEvent, tools: tools ?? origin.tools, traits, awaited, guards, timeoutMs }
+    return { event: hostEvent, tools: tools ?? origin.tools, traits, awaited, guards, takesTicket, timeoutMs }
   })
 }
 

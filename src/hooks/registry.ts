@@ -14,6 +14,8 @@ export interface HookOptions extends CallFilter {
    * without one that `advises`, and not without one that `guards`.
    */
   builtin?: 'advises' | 'guards'
+  /** For the waiting room's handler, which hears afterwards of a call that was started on its ticket. */
+  takesTicket?: boolean
 }
 
 export interface HookCall {

@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import * as z from 'zod/mini'
 import type { Conversation, ToolCall, ToolResult } from '../core/events.ts'
 import type { Judge } from '../core/judge.ts'
 import { type HookContext, HookPriority, type HookResult } from '../hooks/events.ts'
 import type { HookOptions } from '../hooks/registry.ts'
 import { isUnwatched, subjectOf } from '../runtime/answers.ts'
-import type { Feature, Runtime } from '../runtime/feature.ts'
+import { defineCall, type Feature, type Runtime } from '../runtime/feature.ts'
 import { KEEP_REQUEST_MS } from './door.ts'
 import type { Arrival, Job, Outcome } from './job.ts'
 import { Profiles } from './profiles.ts'
@@ -12,6 +13,7 @@ import { projectOf } from './projects.ts'
 import { WaitingRoom } from './room.ts'
 import { Senses } from './senses.ts'
 import { History, statusOf } from './status.ts'
+import { Tickets } from './tickets.ts'
 import { workloadOf } from './workload.ts'
 
 /** Jev's word on commands that the guard does not know. */
@@ -43,9 +45,20 @@ export function createRoom(runtime: Runtime, jev: Appraiser): Feature {
     onSample: (view) => history.note(view),
   })
 
-  function admit(context: HookContext<'PreToolUse'>): Promise<HookResult | undefined> | undefined {
-    const { conversation, tool, signal } = context
-    return conversation && room.ask(idOf(conversation, tool), () => arrivalOf(context, conversation), signal)
+  const tickets = new Tickets({
+    isSpare: () => room.isSpare(),
+    notify: (id, notice) => conversations.notify(id, notice),
+  })
+
+  async function admit(context: HookContext<'PreToolUse'>): Promise<HookResult | undefined> {
+    const { conversation, tool, signal, ticketUsedAt } = context
+    if (!conversation) return undefined
+    if (ticketUsedAt !== undefined) {
+      room.enter(arrivalOf(context, conversation), ticketUsedAt)
+      return void tickets.settle(conversation.id)
+    }
+    for (let recall = tickets.recall(); recall; recall = tickets.recall()) await recall
+    return room.ask(idOf(conversation, tool), () => arrivalOf(context, conversation), signal)
   }
 
   function admitUnknown(context: HookContext<'PreToolUse'>): Promise<HookResult | undefined> | undefined {
@@ -57,13 +70,18 @@ export function createRoom(runtime: Runtime, jev: Appraiser): Feature {
     await room.end(idOf(conversation, tool), result && outcomeOf(tool, result))
     // The next in line gets its answer before this event's other handlers get to work.
     await nextTurn()
+    void tickets.offer(conversation.id)
   }
 
   function dismiss(conversation: Conversation | undefined, which: (job: Job) => boolean = () => true): void {
     for (const job of room.jobs) if (job.call.conversation === conversation?.id && which(job)) void room.leave(job)
   }
 
-  const known = registry.register('PreToolUse', admit, ADMIT_PRIORITY, { ...ON_COMMANDS, traits: ['heavy'] })
+  const known = registry.register('PreToolUse', admit, ADMIT_PRIORITY, {
+    ...ON_COMMANDS,
+    traits: ['heavy'],
+    takesTicket: true,
+  })
   const unknown = registry.register('PreToolUse', admitUnknown, ADMIT_PRIORITY, { ...ON_COMMANDS, traits: ['unknown'] })
   for (const event of ['PostToolUse', 'PostToolUseFailure', 'PermissionDenied'] as const) {
     registry.register(event, release, RELEASE_PRIORITY, ON_COMMANDS)
@@ -87,10 +105,16 @@ export function createRoom(runtime: Runtime, jev: Appraiser): Feature {
   registry.onChange(follow)
   settings.onChange(follow)
   conversations.onClose(dismiss)
+  conversations.onClose(({ id }) => tickets.forget(id))
   follow()
 
   return {
     name: 'room',
+    calls: {
+      'room.ticket': defineCall(z.object({ conversation: z.string() }), ({ conversation }) => {
+        if (conversations.get(conversation)) tickets.settle(conversation)
+      }),
+    },
     prepare(root) {
       follow()
       // Keeps the first reading of files away from the first heavy command.

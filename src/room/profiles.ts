@@ -55,6 +55,13 @@ export class Profiles {
     return runs
   }
 
+  /** No estimate is larger. */
+  get largestBytes(): number {
+    let largest = guess([])
+    for (const runs of this.load().values()) for (const { bytes } of runs) largest = Math.max(largest, bytes)
+    return largest
+  }
+
   /** The largest recent peak, since a cached or a narrow run says little about the next. */
   estimate({ key, family, tasks }: Workload): Estimate {
     const own = this.load().get(key)

@@ -12,7 +12,7 @@ import { holdReason, refusalReason } from './wording.ts'
 
 export interface RoomParts {
   config(): RoomConfig
-  profiles: Pick<Profiles, 'estimate' | 'learn'>
+  profiles: Pick<Profiles, 'estimate' | 'learn' | 'largestBytes'>
   senses: Pick<Senses, 'machine' | 'measure' | 'sample' | 'rest' | 'pauseMs'>
   /** Told after each sample. */
   onSample(view: View): void
@@ -73,6 +73,21 @@ export class WaitingRoom {
     if (!isOverdue || view.running.length === 0) return { verdict: 'hold', reason: holdReason(job, view) }
     void this.leave(job)
     return { verdict: 'deny', reason: refusalReason(job, view) }
+  }
+
+  /** Counts a call that was started at `since` without asking. */
+  enter(call: Arrival, since: number): void {
+    const job = this.#join(call)
+    this.#doors.delete(job)
+    job.admittedAt = since
+    job.isLight = isLight(job, this.#parts.senses.machine, this.#parts.config())
+    this.#planSample()
+  }
+
+  /** Whether it is empty, and whichever command came next would be let in. */
+  async isSpare(): Promise<boolean> {
+    if (this.isEmpty) await this.#parts.senses.measure()
+    return this.isEmpty && this.#parts.profiles.largestBytes <= this.view().capacity.onMachineBytes
   }
 
   /** Hears that a call has come back, or with no outcome that it never ran. */

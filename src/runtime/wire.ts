@@ -69,6 +69,8 @@ export type Notice =
   | { kind: 'status'; key: string; text?: string }
   /** Starts a turn in an idle window. */
   | { kind: 'wake'; text: string }
+  /** Gives the window the waiting room's ticket, or calls it in. */
+  | { kind: 'ticket'; isValid: boolean }
 
 /** The body of `POST /watch`, which is answered when there is news or after `WATCH_MS`. */
 export interface WatchRequest {
@@ -83,6 +85,9 @@ export interface WatchReply {
   /** The user stopped the daemon, or the conversation is over. The adapter rests until its next event. */
   stopped?: true
 }
+
+/** Of one conversation, the calls that have been judged and whose end is still looked out for. */
+export const MAX_OPEN_CALLS = 64
 
 export const WATCH_MS = 240_000
 

@@ -9,6 +9,7 @@ import { Link } from './link.ts'
 import { Outbox } from './outbox.ts'
 import { isCurrent, readSnapshot } from './saved-snapshot.ts'
 import { installationOf, Rejected } from './socket.ts'
+import { Ticket } from './ticket.ts'
 
 const BATCH_AFTER_MS = 250
 const DELIVER_WITHIN_MS = 5000
@@ -29,6 +30,7 @@ export class Session {
   readonly setup: Promise<Setup>
   readonly link: Link
   readonly display: Display
+  readonly ticket: Ticket
   readonly calls = new Map<string, OpenCall>()
   readonly created = new Set<string>()
   snapshot?: Snapshot
@@ -55,9 +57,18 @@ export class Session {
     this.conversation = conversation
     this.locations = locations
     this.display = new Display(client)
+    this.ticket = new Ticket({
+      giveBack: () => {
+        this.link
+          .call(client, 'room.ticket', { conversation: conversation.id }, DELIVER_WITHIN_MS)
+          .catch(() => undefined)
+      },
+      deliver: () => void this.#deliver(),
+    })
     this.link = new Link(client, locations, conversation, {
       onUp: () => {
         this.display.note('daemon')
+        this.ticket.reset()
         this.#deliverSoon()
       },
       onDown: (why) => {
@@ -179,5 +190,7 @@ export class Session {
     if (notice.kind === 'status') this.display.note(notice.key, notice.text)
     else if (notice.kind === 'log') this.display.tell(notice.text)
     else if (notice.kind === 'wake') this.#client.submit(notice.text).catch(() => undefined)
+    else if (notice.isValid) this.ticket.grant()
+    else this.ticket.recall()
   }
 }

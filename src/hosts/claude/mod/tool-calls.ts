@@ -7,7 +7,7 @@ import { strictest, type Verdict } from '../../../core/verdict.ts'
 import { judgeCall } from '../../../guard/judge.ts'
 import type { Judgement } from '../../../guard/judgement.ts'
 import { isUnwatched, subjectOf } from '../../../runtime/answers.ts'
-import type { Reply } from '../../../runtime/wire.ts'
+import { MAX_OPEN_CALLS, type Reply } from '../../../runtime/wire.ts'
 import { decideLocally, listenersOf, patienceFor } from '../../local-decision.ts'
 import type { Client } from './client.ts'
 import type { Session } from './session.ts'
@@ -20,8 +20,6 @@ export interface Judged {
   problems: readonly string[]
   ms: number
 }
-
-const MAX_OPEN_CALLS = 64
 
 /**
  * Answers PreToolUse. `others` is the answer of the user's other hooks, which run while the guard judges.
@@ -78,17 +76,20 @@ async function decide(
   const listeners = listenersOf(session.snapshot, event, judgement)
   // Only the daemon knows whether the user has approved a call that was refused before.
   const mayBeApproved = judgement.verdict === 'ask' && isUnwatched(conversation, event)
-  const needsTrip = !isRefused && (listeners.length > 0 || mayBeApproved)
-  remember(session.calls, event.tool.id, { judgement, isAwaited: needsTrip }, MAX_OPEN_CALLS)
+  const isWanted = !isRefused && (listeners.length > 0 || mayBeApproved)
+  const willRun = judgement.verdict === 'allow' || judgement.verdict === 'pass'
+  const hasTicket = isWanted && willRun && !signal.aborted && session.link.isUp && session.ticket.useFor(listeners)
+  remember(session.calls, event.tool.id, { judgement, isAwaited: isWanted }, MAX_OPEN_CALLS)
 
-  const reply = needsTrip ? await consult(client, session, judged, listeners, signal) : undefined
+  const reply = isWanted && !hasTicket ? await consult(client, session, judged, listeners, signal) : undefined
   // The daemon has closed a call that it refused.
   if (reply?.verdict === 'deny') session.calls.delete(event.tool.id)
   if (reply) return reply
 
   const { id, verdict, line } = decideLocally({ conversation, event, judgement, problems, missed: listeners })
   const decision = { verdict, line, ms, session_usd: display.usd }
-  if (!signal.aborted) session.report(event, { decided: { id, decision, judgement } })
+  const reported = hasTicket ? { ...event, ticketUsedAt: Date.now() } : event
+  if (!signal.aborted) session.report(reported, { decided: { id, decision, judgement } })
   return { id, ...decision }
 }
 
