@@ -197,7 +197,8 @@ describe('facts', () => {
     ['go test ./... 2>&1 | tail -5', []],
     ['cat README.md src/dirty.ts | grep a', [2]],
     ['wc -l src/*.ts', [2]],
-    ['npm test | tee /tmp/gaffer-none.log', [3]],
+    ['npm test | tee /var/gaffer-none.log', [3]],
+    ['mkdir -p a/b/c/d/e', [2, 3]],
     ['echo a > src/new.ts', [2]],
   ])('%s takes rounds of %j', async (command, sizes) => {
     const { rounds, facts } = inRounds()

@@ -101,18 +101,28 @@ export class Survey {
   }
 
   private async resolve(path: string, purpose: Purpose): Promise<Place> {
-    const { root, locations } = this.situation
-    if (path === root || path === locations.home || path === '/') return { path, kind: 'dir' }
+    if (this.isReal(path)) return { path, kind: 'dir' }
     const parent = (): Promise<Place> => this.resolve(parentOf(path), { follows: true, creates: true })
     const inParent = async (): Promise<string> => child((await parent()).path, baseName(path))
     const pending = this.stat(path)
     // Asked now, so that a new file costs no second round.
-    if (purpose.creates && ![root, locations.home, '/'].includes(parentOf(path))) void this.stat(parentOf(path))
+    if (purpose.creates && !this.isReal(parentOf(path))) void this.stat(parentOf(path))
     const fact = await pending
-    if (!fact) return { path: purpose.creates || !isWithin(path, root) ? await inParent() : path }
+    if (!fact && !purpose.creates && isWithin(path, this.situation.root)) return { path }
+    if (!fact) {
+      // Any of the folders above may be missing too, and one round for them all beats a round for each.
+      for (let above = parentOf(path); !this.isReal(above); above = parentOf(above)) void this.stat(above)
+      return { path: await inParent() }
+    }
     if (fact.isLink && !purpose.follows) return { path: await inParent(), kind: 'other', link: path }
     if (!fact.realPath) throw new Unresolved()
     return { path: fact.realPath, kind: fact.kind, size: fact.size, link: fact.isLink ? path : undefined }
+  }
+
+  /** The project's folder and the home folder come resolved, and with them all that lie above. */
+  private isReal(path: string): boolean {
+    const { root, locations } = this.situation
+    return isWithin(root, path) || isWithin(locations.home, path)
   }
 
   private stat(path: string): Promise<PathFact | undefined> {
