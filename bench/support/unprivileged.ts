@@ -1,5 +1,7 @@
 import { chownSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+// Scratch folders are removed with its help, and by then the compiler may no longer write its cache.
+import '../../src/daemon/lock.ts'
 import { ROOT } from '../../test/support/scratch.ts'
 
 const NOBODY = 65534
