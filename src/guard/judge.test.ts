@@ -167,8 +167,44 @@ describe('the situation', () => {
   test('npx is not allowed to fetch a tool that the project does not depend on', async () => {
     const own = ownShop()
     own.write('package.json', JSON.stringify({ devDependencies: { typescript: '5', '@biomejs/biome': '2' } }))
-    expect((await own.judge('npx tsc && npx biome check')).verdict).toBe('allow')
-    expect((await own.judge('npx eslint .')).verdict).toBe('pass')
+    const verdicts = () =>
+      Promise.all(['tsc', 'biome check', 'eslint .'].map(async (tool) => (await own.judge(`npx ${tool}`)).verdict))
+    // Until they are installed, npx would fetch the packages named `tsc` and `biome`, which are other people's.
+    expect(await verdicts()).toEqual(['pass', 'pass', 'pass'])
+    for (const tool of ['tsc', 'biome']) own.write(`node_modules/.bin/${tool}`)
+    expect(await verdicts()).toEqual(['allow', 'allow', 'pass'])
+  })
+
+  test.each([
+    ['ask', 'grep -rn hunter2 .'],
+    ['ask', 'grep -rni STRIPE apps'],
+    ['ask', 'grep -r PRIVATE apps/web/keys docs'],
+    ['ask', 'rg -uu STRIPE_KEY'],
+    ['ask', 'find apps -type f | xargs grep STRIPE'],
+    ['ask', 'find apps -type f -exec head {} +'],
+    ['ask', 'diff -r apps docs'],
+    ['allow', 'grep -rn stripeClient apps'],
+    ['allow', 'grep -rn STRIPE docs node_modules/a'],
+    ['allow', "grep -rl STRIPE . && grep -r --include='*.ts' STRIPE . && rg STRIPE"],
+    ['allow', "grep -r --exclude-dir=web STRIPE . && grep -r --exclude='.env*' STRIPE apps"],
+    ['allow', "find apps -name '*.ts' | xargs cat; find apps -type f | xargs wc -l; git ls-files | xargs cat"],
+    ['allow', 'diff -rq apps docs'],
+  ])('with credentials deep in the project, %s: %s', async (verdict, command) => {
+    const own = ownShop()
+    own.write('apps/web/.env', 'STRIPE_KEY=hunter2\n')
+    own.write('apps/web/keys/signing.pem', 'PRIVATE\n')
+    expect((await own.judge(command)).verdict).toBe(verdict)
+  })
+
+  test("a monorepo's runner is judged by the workspaces' scripts", async () => {
+    const own = ownShop()
+    own.write('package.json', JSON.stringify({ workspaces: ['apps/*'], scripts: { test: 'turbo run test' } }))
+    own.write('apps/api/package.json', JSON.stringify({ name: 'api', scripts: { test: 'dropdb shop && jest' } }))
+    own.write('apps/web/package.json', JSON.stringify({ name: 'web', scripts: { test: 'vitest run' } }))
+    for (const command of ['turbo run test', 'turbo test', 'npm test', 'nx run-many -t test', 'lerna run test']) {
+      expect((await own.judge(command)).verdict, command).toBe('ask')
+    }
+    expect((await own.judge('turbo run test --filter web && turbo build')).verdict).toBe('allow')
   })
 
   test('names with spaces, accents and wildcards are taken as they are', async () => {

@@ -3,6 +3,7 @@ import { trace } from '../shell/analyse.ts'
 import type { Step } from '../shell/line.ts'
 import { isMarked, UNKNOWN } from '../shell/marks.ts'
 import { conclude, type JudgedStep, MAX_REASON_LENGTH } from './conclusion.ts'
+import { addExposures } from './exposures.ts'
 import type { Facts } from './facts.ts'
 import { type Finding, locate } from './finding.ts'
 import { touchedHostRule } from './host-rules.ts'
@@ -37,7 +38,11 @@ async function judge(call: GuardedCall, situation: Situation, facts: Facts): Pro
 
   const survey = new Survey(situation, facts)
   const steps = isCommand ? await stepsOf(command, situation, facts, survey) : [stepOfFileTool(call, situation)]
-  const { findings, isCutShort } = await findingsOf(steps, survey)
+  const [first, isExposing] = await Promise.all([
+    findingsOf(steps, survey),
+    addExposures(steps, survey, situation, facts),
+  ])
+  const { findings, isCutShort } = isExposing ? await findingsOf(steps, survey) : first
   const rulings = isCommand
     ? await ruleOnCommand(findings, situation, facts)
     : findings.map((finding) => ruleOnFileTool(finding, situation))

@@ -24,6 +24,12 @@ const GIT_FILES = /\/\.git(?:$|\/(?!info\/exclude$|.*\.lock$|[A-Z_]*MSG$))/i
 /** Names that a pattern such as `.env*` or `*.key` may be aimed at. */
 const SAMPLE_CREDENTIALS = ['.env', '.env.local', '.env.production', 'id_rsa', 'id_ed25519', 'a.key', 'credentials']
 
+/** These are caught up by a pattern such as `*.json`, which is not aimed at them. */
+const BYSTANDERS = ['a.env', 'a.pem', 'secrets.json', 'secrets.yaml', 'secrets.yml', 'secrets.toml', 'terraform.tfvars']
+
+export const mayNameCredential = (pattern: string): boolean =>
+  [...SAMPLE_CREDENTIALS, ...BYSTANDERS].some((name) => matches(pattern, name))
+
 export function isCredential(path: string, { locations }: Situation): boolean {
   const name = baseName(path)
   if (CREDENTIAL_NAME.test(name) || CREDENTIAL_PATH.test(path)) return true

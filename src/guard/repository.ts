@@ -29,6 +29,12 @@ const STATUS = ['status', '--porcelain', '-z', '--no-renames', '--untracked-file
 const MAX_PATHSPECS = 200
 const NOT_FOUND = 1
 
+/** What git prints, or `undefined` when it fails. */
+export async function askGit(facts: Facts, folder: string, args: string[]): Promise<string | undefined> {
+  const output = await facts.git(folder, [...SAFE_OPTIONS, ...args], SAFE_ENVIRONMENT)
+  return output?.status === 0 ? output.stdout : undefined
+}
+
 /** Looks at git's state for one call. */
 export class Repositories {
   private readonly found = new Map<string, Promise<Repository | undefined>>()
@@ -67,10 +73,8 @@ export class Repositories {
     return { top: top.replace(/\n$/, ''), muzzle }
   }
 
-  /** What git prints, or `undefined` when it fails. */
-  async ask(folder: string, args: string[]): Promise<string | undefined> {
-    const output = await this.facts.git(folder, [...SAFE_OPTIONS, ...args], SAFE_ENVIRONMENT)
-    return output?.status === 0 ? output.stdout : undefined
+  ask(folder: string, args: string[]): Promise<string | undefined> {
+    return askGit(this.facts, folder, args)
   }
 
   /** One `git status` for all of these paths. */

@@ -2,6 +2,7 @@ import { type Call, emit, obscure, pathOf, raise, runProgram, runShell, titleOf 
 import { isConcern } from './concerns.ts'
 import type { GitEffect, ReadEffect, TaskKind, WriteEffect } from './effects.ts'
 import { DEEP, DOWNLOADED, isUnknown, markGlob, ONE, STAR, UNKNOWN } from './marks.ts'
+import { has } from './options.ts'
 import { withoutSlash } from './paths.ts'
 import { judgeQuery } from './specials/sql.ts'
 import { touch } from './touch.ts'
@@ -141,11 +142,13 @@ export const ACTIONS: Record<string, Action> = {
   'reverse-patch': (call) => {
     // A patch in a file can be applied again. One that is piped in is gone.
     const isSaved = call.step.effects.some(({ kind }) => kind === 'read') || call.frame.input === undefined
+    if (has(call, '--check --dry-run') && !has(call, '--apply')) return
     if (isSaved && !call.args.some((arg) => arg.startsWith('/dev/fd/'))) return
     emit(call, { kind: 'git', action: 'restore', folder: call.cwd, access: 'edits', discards: { what: 'changes' } })
   },
   'git-setting': (call, value) => {
     if (/^core\.hookspath=/i.test(value)) raise(call, 'skip-hooks')
+    else if (/^alias\.[^=]*=[^!]/i.test(value)) act(call, 'runs', value.replace(/^[^=]*=/, 'git '))
     else if (!HARMLESS_GIT_SETTING.test(value)) act(call, 'runs', value.replace(/^[^=]*=!?/, ''))
   },
   shell: (call, value) => runShell(call, value, { input: UNKNOWN }),
@@ -156,7 +159,7 @@ export const ACTIONS: Record<string, Action> = {
   },
   runs: (call, value) => {
     obscure(call, `gives ${titleOf(call)} an option that changes what it runs`)
-    if (value.includes(' ')) runShell(call, value, { input: UNKNOWN })
+    if (value.includes(' ')) runShell(call, value.replace(/^exec=/, ''), { input: UNKNOWN })
   },
   unknown: (call) => emit(call, { kind: 'run', program: titleOf(call) }),
 }

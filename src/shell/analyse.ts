@@ -72,6 +72,7 @@ export function toPart({ argv, effects }: Step): Part {
 }
 
 export function withoutMarks(effect: Effect): Effect {
+  if (effect.kind === 'read' && effect.shows) effect = { ...effect, shows: undefined }
   if ('path' in effect) effect = { ...effect, path: folded(effect.path) }
   if ('folder' in effect && effect.folder) {
     effect = { ...effect, folder: isUnknown(effect.folder) ? undefined : folded(effect.folder) }

@@ -1,5 +1,5 @@
 import { deeper, type Step } from './line.ts'
-import { DEEP, derivedFrom, isMarked, isPattern, isUnknown, TOKEN, UNKNOWN } from './marks.ts'
+import { DEEP, derivedFrom, GUESS, isMarked, isPattern, isUnknown, NEXT, TOKEN, UNKNOWN } from './marks.ts'
 import { absolute, folded } from './paths.ts'
 import { ENVIRONMENT } from './programs/table.ts'
 import { either, merge, type Outcome, type Scope, withArguments, withFolders, withVariable } from './scope.ts'
@@ -69,7 +69,11 @@ const read: Builtin = (args, scope, step) => {
   const line = (step.frame.input ?? UNKNOWN).trim()
   const isOneItem =
     names.length === 1 && isPattern(line) && !/\s/.test(line) && args.every((arg) => !/^-\w*[nNu]/.test(arg))
-  const value = isOneItem && (line.includes(DEEP) || line === TOKEN) ? line : derivedFrom(line)
+  const isPlainLine = step.argv[0] === 'read' && names.length === 1 && /^[\w ./-]+$/.test(line)
+  const isWhole = args.every((arg) => arg === '-r' || !isOption(arg)) && !step.frame.unordered
+  const isKnown = (isOneItem && (line.includes(DEEP) || line === TOKEN)) || (isPlainLine && isWhole)
+  // An earlier command may have taken the input already.
+  const value = isKnown ? (isOneItem ? line : GUESS + line) : derivedFrom(line)
   return setAll(names.length > 0 ? names : ['REPLY'], value, scope, step)
 }
 
@@ -78,6 +82,7 @@ const set: Builtin = (args, scope, step) => {
   if (args.some((arg) => /^-\w*[kPH]|^(?:keyword|physical|posix)$/.test(arg) || isMarked(arg.charAt(0)))) {
     return obscured(withArguments(scope), step, 'changes how the shell reads commands')
   }
+  if (args[0] === '--') return either(withArguments(scope, args.slice(1).join(NEXT)))
   const setsArguments = args.some(
     (arg, at) => arg === '--' || !(isOption(arg) || /^[-+]\w*o$/.test(args[at - 1] ?? '')),
   )
@@ -113,8 +118,13 @@ const trap: Builtin = (args, scope, step) => {
 
 const alias: Builtin = (args, scope, step) => {
   const definitions = args.filter((arg) => arg.includes('=') || isMarked(arg))
-  for (const definition of definitions) step.frame.line.traps.push(definition.slice(definition.indexOf('=') + 1))
-  return definitions.length > 0 ? obscured(scope, step, 'redefines a command') : either(scope, UNKNOWN)
+  let now = scope
+  for (const definition of definitions) {
+    const [name = '', ...code] = definition.split('=')
+    step.frame.line.traps.push(code.join('=') || definition)
+    now = withVariable(now, `alias ${name}`, code.join('='))
+  }
+  return definitions.length > 0 ? obscured(now, step, 'redefines a command') : either(scope, UNKNOWN)
 }
 
 const calculate: Builtin = (args, scope, step) => {

@@ -1,5 +1,6 @@
 import type { Assignment, Command } from 'unbash'
 import { BUILTINS } from './builtins.ts'
+import { quote } from './call.ts'
 import { deeper, type Frame, type Step } from './line.ts'
 import { derivedFrom, isUnknown, NEXT, UNKNOWN } from './marks.ts'
 import { applyRedirects, finishRedirects } from './redirects.ts'
@@ -49,7 +50,12 @@ function assignedValue({ name, value, index, append }: Assignment, scope: Scope,
 
 function dispatch(step: Step, scope: Scope, exported: Scope): Outcome {
   const { frame } = step
-  const [name = ''] = step.argv
+  const [name = '', ...args] = step.argv
+  const alias = scope.variables.get(`alias ${name}`)
+  if (alias) {
+    const inside = withVariable(scope, `alias ${name}`, '')
+    frame.line.engine.code([alias, ...args.map(quote)].join(' '), inside, deeper(frame))
+  }
   if (!frame.line.functions.has(name)) return runNamed(step, scope, exported)
   const outcomes = callFunction(step, exported)
   // The definition may have been skipped, and then the program of that name runs.

@@ -9,6 +9,17 @@ export interface ReadEffect {
   how?: 'names' | 'tree' | 'handed'
   /** It looks at a link itself, and not at where that leads. */
   stopsAtLinks?: boolean
+  /** Set when it prints from files beneath a folder, which it doesn't name. */
+  shows?: Sieve
+}
+
+/** What a program picks out of a folder. What is absent doesn't narrow. */
+export interface Sieve {
+  /** It prints the lines that match one of these regular expressions. */
+  patterns?: string[]
+  /** Globs for the names of the files that it takes, and of the files and folders that it leaves out. */
+  names?: string[]
+  skipped?: string[]
 }
 
 export interface WriteEffect {

@@ -11,6 +11,7 @@ import type { Program } from './programs/program.ts'
 import type { Scope } from './scope.ts'
 import { findDestruction, findOwnDestruction, findWrapped } from './signs.ts'
 import { SPECIALS } from './specials/registry.ts'
+import { noteShown } from './specials/search.ts'
 import { runScriptFile } from './specials/shells.ts'
 import { runWrapped } from './specials/wrappers.ts'
 import { holdsInstalledPrograms } from './variables.ts'
@@ -20,6 +21,7 @@ const MAX_VERB_DEPTH = 7
 const MAX_PLUGIN_DEPTH = 3
 const STRANGER: Program = { operands: 'handed' }
 const OPEN_ENDED = /^(?:change|unknown|publish)$/
+const AVOIDED_BY_REHEARSAL = /^(?:destroy|outage|wipe|force-push|lose-history)$/
 const TASK = /\b(?:build|test|typecheck|lint|format|install|serve|unknown)\b/
 /** Scripts that a project keeps in place of the program of the same name. */
 const LAUNCHERS = /(?:^|\/)(?:gradlew|mvnw|manage\.py|artisan|bin\/(?:rails|rake|rspec|rubocop|bundle|console))$/
@@ -116,6 +118,15 @@ function runKnown(call: Call): void {
   if (program.prints) call.output ??= outputOf(call, program.prints)
   if (program.special) SPECIALS[program.special]?.(call)
   else if (program.wraps !== undefined) runWrapped(call)
+  if (program.shows) noteShown(call, {})
+  if ([program, ...call.parents].some(({ rehearses }) => rehearses && has(call, rehearses))) takeAsRehearsal(call)
+}
+
+/** Nothing is lost, though it may still reach a service. */
+function takeAsRehearsal({ step }: Call): void {
+  for (const effect of step.effects) {
+    if (effect.kind === 'concern' && AVOIDED_BY_REHEARSAL.test(effect.concern)) effect.concern = 'change'
+  }
 }
 
 /** Where the table leaves a program's subcommands open, its words may still say what it does. */

@@ -68,6 +68,8 @@ export class Line {
   readonly called = new Set<FunctionNode>()
   /** Code that runs as the shell exits. */
   readonly traps: string[] = []
+  /** Whether a search for files has run that, unlike fd or git, takes in what git ignores. */
+  listsIgnored = false
   private spent = 0
 
   constructor(

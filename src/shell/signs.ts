@@ -30,7 +30,8 @@ export const isCommandText = (text: string): boolean =>
 export function findWrapped(call: Call): boolean {
   const { wrapped } = patternsOf(SIGNS)
   const isProgram = (arg: string, at: number): boolean =>
-    (wrapped.test(arg) && !arg.includes(' ')) || (call.args[at - 1] === '--' && !!findProgram(arg))
+    (wrapped.test(arg.replace(/^(?:\/usr)?\/s?bin\//, '')) && !arg.includes(' ')) ||
+    (call.args[at - 1] === '--' && !!findProgram(arg))
   const start = call.args.slice(0, -1).findIndex(isProgram)
   if (start >= 0) runProgram(call, call.args.slice(start))
   const texts = call.frame.origin === 'task' ? [] : textsOf(call)
@@ -107,5 +108,5 @@ function isDestructiveVerb(word: string): boolean {
 function textsOf({ args, frame }: Call): string[] {
   const { prose } = patternsOf(SIGNS)
   const texts = args.filter((arg, at) => !prose.test(args[at - 1] ?? '') && !prose.test(arg.split('=', 1)[0] ?? ''))
-  return [...texts.map((text) => text.replace(/^--[\w-]+=/, '')), frame.input ?? '']
+  return [...texts.map((text) => text.replace(/^(?:--[\w-]+=|shell |[+:]?!)/, '')), frame.input ?? '']
 }

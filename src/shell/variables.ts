@@ -14,6 +14,7 @@ const installedFolders = lazyPattern(() => namePattern(ENVIRONMENT.installedFold
 const toolFolders = lazyPattern(() => namePattern(ENVIRONMENT.toolFolders))
 
 const MAX_VARIABLES = 200
+const HOLDS_COMMAND = /(?:PAGER|EDITOR|VISUAL|BROWSER|ASKPASS|_COMMAND|_CMD|_EXTERNAL_DIFF)$/
 const REMOTE_URL = /:\/\/(?![^/]*\b(?:localhost|127\.0\.0\.1)(?:[:/]|$)|\/)/
 
 /** The shell runs the substitution in a value such as `a[$(…)]` wherever it expects a number or a name. */
@@ -55,6 +56,7 @@ export function assign(name: string, value: string, scope: Scope, frame: Frame):
   else if (hasLiveSubscript(value)) frame.line.obscure(frame, `sets ${name} to text that the shell may run`, true)
   else if (steers(name, value, scope, frame)) {
     frame.line.obscure(frame, `sets ${name}, which changes what programs run or where they act`, true)
+    if (HOLDS_COMMAND.test(name) && value.includes(' ')) frame.line.traps.push(value)
   }
   return withVariable(scope, name, value)
 }

@@ -31,6 +31,7 @@ const BY_VERB: Program = {
 const AWS_SERVICE: Program = {
   does: 'change',
   verbAt: 1,
+  rehearses: '--generate-cli-skeleton',
   verbs: {
     'describe-* list-* get-* batch-get-* head-* lookup-* search-* filter-* validate-* simulate-* scan query tail help':
       'query',
@@ -51,6 +52,7 @@ const AWS_SERVICE: Program = {
 
 const TERRAFORM: Program = {
   longOptions: true,
+  rehearses: '-help',
   values: { '-chdir': 'chdir', '-out -generate-config-out': 'output', '-var -var-file -target': 'text' },
   commands: {
     'version providers graph modules': { operands: 'change' },
@@ -66,7 +68,8 @@ const TERRAFORM: Program = {
       otherwise: 'change',
     },
     workspace: { commands: { 'list show': 'query', delete: 'destroy' }, otherwise: 'change' },
-    apply: { does: 'change', flags: { '-destroy -auto-approve -replace': 'destroy' } },
+    // A saved plan is applied with no question.
+    apply: { does: 'change', operands: 'destroy', flags: { '-destroy -auto-approve -replace': 'destroy' } },
     'destroy taint force-unlock': 'destroy',
   },
   otherwise: { does: 'change', when: { ' -?destroy\\b| apply.*(?:auto-approve|non-interactive)': 'destroy' } },
@@ -78,6 +81,7 @@ const PLATFORM: Program = {
     ...BY_VERB.when,
     '[ :](?:destroy|delete|reset|unset)\\b|:disable\\b|^ down\\b| db:drop| pg:(?:push|copy|killall)| database:set |^ deploy .*firestore.* (?:-f|--force)':
       'destroy',
+    ' --replace-existing': 'destroy',
     '^ \\w+:': 'change',
     '^ (?:auth[ :]token|config(?::get)?(?: |$))': 'secret',
   },
@@ -98,6 +102,7 @@ export const CLOUD: Family = {
       ' --status[ =]Inactive|Status\\W+Suspended|reserved-concurrent-executions 0|(?:desired|max)Size=0': 'outage',
       'put-bucket-lifecycle.*Expir| s3 cp /dev/null s3:|--retention-in-days 1\\b| s3 mv s3:.* --recursive': 'destroy',
       'authorize-security-group-ingress.* (?:22|-1|all|0-65535) .*0\\.0\\.0\\.0/0|BlockPublic\\w+=false': 'weaken',
+      ' --mode[ =]overwrite': 'destroy',
       ' fileb?://[~/.]': 'private',
       '\\bAction"?\\s*[:=]\\s*"?DELETE|DeleteRequest': 'destroy',
     },
@@ -139,7 +144,10 @@ export const CLOUD: Family = {
   az: {
     ...BY_VERB,
     values: { '--subscription -o --output --query': 'text' },
-    when: { ' secret (?:show|download)| keys list': 'secret', ' --mode[ =]complete| acr purge ': 'destroy' },
+    when: {
+      ' secret (?:show|download)| keys list': 'secret',
+      '(?<! what-if .*) --mode[ =]complete| acr purge ': 'destroy',
+    },
   },
   gsutil: {
     switches: '-m -q',
@@ -183,6 +191,7 @@ export const CLOUD: Family = {
       'up set init select import refresh': 'change',
     },
     does: 'change',
+    rehearses: '--preview-only',
     flags: { '--show-secrets': 'secret' },
     when: { '^ up\\b.* (?:-y|--yes|-f|--skip-preview)\\b|^ stack import .*(?:-f|--force)\\b': 'destroy' },
   },
@@ -209,6 +218,7 @@ export const CLOUD: Family = {
     does: 'remote',
     flags: { '--syntax-check --list-tasks --list-hosts --list-tags': { does: 'lint' } },
   },
+  'terraform-docs': { does: 'lint', values: { '--output-file': 'tidy' } },
   'ansible-doc': 'look',
   'ansible-config': { commands: { 'list dump view validate': 'look' } },
   'ansible-inventory': 'private',

@@ -26,6 +26,7 @@ const DESTROYING_CALLS = anyOf(String.raw`
   \.from\([^()]{0,80}\)\.delete\(
   \.write_(?:text|bytes)\(\s*b?(?:''|"")\s*\)(?<!__init__[^\n]{0,40})
   \n(?:flush_?all|flushdb)\b
+  \(delete-(?:directory|file)\s \bcall\sdelete\( \bfile\sdelete\s (?:^|\n)(?:%|,|1,\$)d(?:\||\n)
   \bFinder"[^\n]{0,40}\b(?:delete|empty)\b`)
 
 const RUNS_SQL = String.raw`\b(?:execute\w*|exec\w*|query\w*|run|raw|sql|statement|prepare|unsafe)\(?\s*(?:text\()?f?["'\x60]+\s*`

@@ -45,6 +45,8 @@ const resource = (commands: Family = {}): Program => ({
 
 const COMPOSE: Program = {
   leadingOptions: true,
+  switches: '--dry-run',
+  rehearses: '--dry-run',
   values: {
     '-f --file --project-directory': 'handed',
     '-p --project-name --profile --env-file --progress --ansi': 'text',
@@ -169,7 +171,9 @@ export const CONTAINERS: Family = {
       'show inspect template': { does: 'query', operands: 'maybe-url', values: { '--repo': 'host' } },
       get: { commands: { 'notes metadata': 'query' }, otherwise: 'private' },
       lint: 'lint',
-      'repo plugin dependency dep': { commands: { 'list ls': 'look', 'remove rm': 'change' }, otherwise: 'change' },
+      unittest: 'test',
+      'dependency dep': { commands: { 'list ls': 'look', build: 'install' }, otherwise: 'change' },
+      'repo plugin': { commands: { 'list ls': 'look', 'remove rm': 'change' }, otherwise: 'change' },
       upgrade: { does: 'change', flags: { '--force --reset-values': 'destroy' } },
       'uninstall delete del un rollback': { does: 'destroy', flags: { '--dry-run': { does: 'change' } } },
     },

@@ -78,6 +78,7 @@ export const DATABASES: Family = {
   'pg_restore mongorestore mongoimport': { does: 'change', flags: { '-c --clean --drop': 'destroy' } },
   mysqlimport: { does: 'change', flags: { '-d --delete': 'destroy' } },
   'createdb createuser': 'change',
+  pgbench: { does: 'change', flags: { '-i --initialize': 'destroy' } },
   pg_ctl: { does: 'change', when: { ' (?:-m ?|--mode=)i|^ kill': 'outage' } },
   'dropdb dropuser pg_dropcluster pg_resetwal': 'destroy',
   'mysqladmin mariadb-admin': { does: 'change', when: { ' shutdown\\b': 'outage' } },
@@ -123,7 +124,7 @@ export const QUERIES = {
     \b(?:reset\s+(?:master|slave|replica|binary)|purge\s+(?:binary|master|recyclebin)|revoke\s+(?:all|connect)|then\s+delete|set\s+offline|flush_?(?:all|db))\b
     \b(?:insert\s+overwrite|replace\s+table|restore\s+database|discard\s+tablespace|clear\s+column)\b
     (?:^|[;\n])[^\S\n]{0,40}(?:shutdown\b|delete\s+\w+\s*(?:;|$)|\.restore\s)
-    \b(?:pg_drop_replication_slot|drop_chunks|lo_unlink)\b
+    \b(?:retain\s+0\s+hours|modify\s+ttl|pg_drop_replication_slot|drop_chunks|lo_unlink)\b
     \.(?:drop\w*|delete(?:Many|One)|findOneAndDelete|remove|shutdownServer)\s*\(
     \$out\s*:
     \.updateMany\(\s*\{\s*\}

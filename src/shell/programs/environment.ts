@@ -43,6 +43,7 @@ export const ENVIRONMENT = {
     '(?:C|CXX|CPP|LD)FLAGS=(?: ?-(?:[OgDIlL]|W(?![lpa],)|std=|fsanitize=)[\\w=,./+-]*)*',
     '(?:JAVA|GRADLE|MAVEN)_OPTS=(?: ?-Xm[sx]\\w+)*',
     '(?:CC|CXX)=(?:gcc|g\\+\\+|clang|clang\\+\\+)(?:-\\d+)?',
+    '(?:A|L|M|T|UB)SAN_OPTIONS=(?:\\w+=\\d+[:, ]?)*',
     'PYTHONWARNINGS=\\w+',
     'BUNDLE_GEMFILE=\\w[\\w/-]*(?:\\.gemfile)?',
     '(?:SRC|\\w+_SRC|RC)=.*',
@@ -57,5 +58,5 @@ export const ENVIRONMENT = {
   toolFolders: '*/node_modules/.bin */.venv*/bin */venv/bin */env/bin */.tox/*/bin */vendor/bin',
   /** Files that only put a toolchain on the path when they are sourced. */
   activators:
-    './*bin/activate ~/.nvm/nvm.sh ~/.cargo/env ~/.local/bin/env ~/.asdf/asdf.sh ~/.sdkman/bin/sdkman-init.sh',
+    './*bin/activate ~/.nvm/nvm.sh ~/.cargo/env ~/.local/bin/env ~/.asdf/asdf.sh ~/.sdkman/bin/sdkman-init.sh ~/*/etc/profile.d/conda.sh',
 }

@@ -66,7 +66,7 @@ export const FILES: Family = {
   },
   truncate: { operands: 'write', values: { '-s --size -r --reference': 'text' } },
   tee: { operands: 'write', special: 'tee', flags: { '-a --append': { operands: 'edit' } } },
-  sponge: { operands: 'edit' },
+  sponge: { special: 'sponge' },
   cp: { special: 'copy', values: TRANSFER, switches: TRANSFER_SWITCHES },
   install: {
     special: 'copy',

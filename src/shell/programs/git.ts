@@ -134,6 +134,7 @@ const COMMANDS: Family = {
   },
   fetch: {
     does: 'git-record',
+    special: 'git-fetch',
     operands: 'maybe-url',
     values: { ...TRANSPORT, '--depth -j': 'text' },
     flags: { '-f --force -u --update-head-ok -P --prune-tags --refmap': 'history' },
@@ -143,6 +144,7 @@ const COMMANDS: Family = {
   clone: { does: 'network', values: { ...TRANSPORT, '-u -c --config --template': 'runs' } },
   push: {
     does: 'push',
+    rehearses: '-n --dry-run',
     values: { ...TRANSPORT, '-o --push-option --repo': 'text' },
     flags: { '-f --force --force-with-lease -d --delete --mirror --prune': 'force-push', '--no-verify': 'skip-hooks' },
     when: { ' push .*(?<= )[+:]\\S| push [+:]\\S|\\.(?:mirror=true|push=\\+)': 'force-push' },
@@ -160,7 +162,7 @@ const COMMANDS: Family = {
   },
   reflog: {
     ...SHOWS,
-    commands: { 'expire delete drop': 'lose-history' },
+    commands: { 'expire delete drop': { does: 'lose-history', rehearses: '--dry-run' } },
     otherwise: SHOWS,
     switches: '-# --all --oneline',
   },
@@ -205,7 +207,8 @@ const COMMANDS: Family = {
   },
   archive: { does: 'git-read', values: { '-o --output': 'write', '--remote --exec': 'runs' } },
   gc: { does: 'history', when: { '(?:--prune|expire\\w*)=(?:now|all|0)': 'lose-history' } },
-  'prune filter-branch filter-repo': 'lose-history',
+  prune: { does: 'lose-history', rehearses: '-n --dry-run' },
+  'filter-branch filter-repo': 'lose-history',
   'update-ref': {
     does: 'history',
     flags: { '-d --delete --stdin': 'lose-history' },
@@ -222,7 +225,7 @@ const COMMANDS: Family = {
   'send-email': 'push',
   'send-pack http-push': { does: 'push', flags: { '-f --force --mirror -d -D': 'force-push' } },
   subtree: { does: 'unknown', when: { ' push .* \\+\\S': 'force-push' } },
-  'difftool mergetool gui citool': 'interactive',
+  'difftool mergetool gui citool': { does: 'interactive', values: { '-x --extcmd': 'shell' } },
 }
 
 export const GIT: Family = {

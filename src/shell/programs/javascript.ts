@@ -110,6 +110,7 @@ export const JAVASCRIPT: Family = {
     commands: {
       ...PACKAGE_COMMANDS,
       test: TESTER,
+      exec: { does: 'runs', operands: 'shell' },
       build: { does: 'build', values: OUTPUTS },
       pm: { commands: { 'ls bin hash': 'look' } },
     },
@@ -164,7 +165,7 @@ export const JAVASCRIPT: Family = {
     },
   },
   cypress: { commands: { run: 'test', open: 'interactive' } },
-  'eslint oxlint stylelint standard xo markdownlint markdownlint-cli2 cspell knip depcheck madge publint attw commitlint jscpd':
+  'eslint oxlint stylelint standard xo markdownlint markdownlint-cli2 cspell knip depcheck madge publint attw commitlint jscpd tsd ts-prune html-validate':
     {
       does: 'lint',
       values: { ...CONFIG, '-o --output-file': 'output', '--rule --ext --format -f --ignore-pattern': 'text' },
@@ -185,14 +186,15 @@ export const JAVASCRIPT: Family = {
     values: OUTPUTS,
     when: { '^ serve| --serve': 'serve', '--onSuccess': 'runs' },
   },
+  tauri: framework(),
   vite: { ...framework(), does: 'serve' },
   'next nuxt nuxi astro svelte-kit remix react-router react-scripts gatsby docusaurus vitepress parcel ng nest vue-cli-service storybook expo':
     framework(),
   'turbo nx lerna': {
-    special: 'tasks',
+    special: 'monorepo',
     values: { '--filter -F --scope --projects -p --concurrency --base': 'text', '-t --target --targets': 'task' },
-    commands: { 'run run-many affected': { special: 'tasks' }, test: 'test', lint: 'lint', build: 'build' },
-    otherwise: { special: 'tasks', operands: 'text' },
+    commands: { 'run run-many affected': { special: 'monorepo' }, 'ls list query show': 'look' },
+    otherwise: { special: 'monorepo', operands: 'text' },
   },
   'run-s run-p npm-run-all': { operands: 'npm-script' },
   concurrently: { operands: 'shell', values: { '-n --names -c --prefix-colors -s --success -p --prefix': 'text' } },
@@ -216,8 +218,15 @@ export const JAVASCRIPT: Family = {
 export const NODE_PACKAGES: Record<string, string> = {
   tsc: 'typescript',
   tsgo: 'native-preview',
+  biome: '@biomejs/biome',
+  swc: '@swc/cli',
+  babel: '@babel/cli',
+  ng: '@angular/cli',
+  nest: '@nestjs/cli',
+  tauri: '@tauri-apps/cli',
+  changeset: '@changesets/cli',
+  'graphql-codegen': '@graphql-codegen/cli',
   attw: 'arethetypeswrong',
-  nuxi: 'nuxt',
   depcruise: 'dependency-cruiser',
   'svelte-kit': '@sveltejs/kit',
   'vue-cli-service': '@vue/cli-service',

@@ -40,6 +40,10 @@ export interface Program {
   through?: string
   /** What it prints: a kind that output.ts knows, or a usual path. */
   prints?: string
+  /** It prints the files that it reads. */
+  shows?: boolean
+  /** With one of these options it only says what it would do. */
+  rehearses?: string
   /** No argument can make it do anything, so they need not be known. */
   inert?: boolean
   /** Names code in specials/ that reads the rest. */

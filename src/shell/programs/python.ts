@@ -97,7 +97,7 @@ export const PYTHON: Family = {
   },
   'conda mamba micromamba': {
     commands: {
-      'list info search': 'look',
+      'list info search activate deactivate': 'look',
       run: { wraps: 0, switches: '--no-capture-output', values: { '-n --name': 'text' } },
       'remove uninstall': { does: 'system', flags: { '--all': 'destroy' } },
       env: {
@@ -165,7 +165,7 @@ export const PYTHON: Family = {
     },
     otherwise: 'lint',
   },
-  'black isort autopep8 yapf autoflake pyupgrade docformatter': {
+  'black isort autopep8 yapf autoflake pyupgrade docformatter nbstripout': {
     does: 'format',
     flags: CHECKS,
     values: { '-l --line-length --profile --exclude': 'text' },

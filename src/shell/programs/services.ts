@@ -23,7 +23,12 @@ export const SERVICES: Family = {
   ),
   lftp: unknownUnless('--delete|\\bm?rm '),
   'nginx caddy apachectl apache2ctl httpd pg_ctlcluster': unknownUnless(' (?:stop|quit|graceful-stop)\\b', 'outage'),
-  'dvc mlflow': unknownUnless(' gc\\b'),
+  mlflow: unknownUnless(' gc\\b'),
+  dvc: { commands: { 'status diff dag doctor version': 'look', gc: 'destroy', push: 'publish' } },
+  // These make a service match a file, and remove what the file leaves out.
+  'deck mimirtool cortextool': unknownUnless(' sync\\b'),
+  'terminus platform upsun': unknownUnless('[ :](?:clone-content|synchronize|sync|restore)\\b'),
+  pvesm: unknownUnless('^ free '),
   smbclient: unknownUnless('[ ;](?:del|rm|deltree) '),
   'ldapdelete postsuper memcflush': 'destroy',
   'splunk algolia meilisearch-cli typesense': unknownUnless(' (?:clean|clear)\\b'),
@@ -76,6 +81,7 @@ export const SERVICES: Family = {
   adb: {
     commands: {
       'devices version': 'look',
+      logcat: { does: 'query', flags: { '-c --clear -G': 'change' }, values: { '-f --file': 'change' } },
       shell: { does: 'remote', wraps: 0, through: 'shell remote', when: { ' pm (?:clear|uninstall) ': 'destroy' } },
     },
   },

@@ -56,6 +56,7 @@ export const STATEMENT = anyOf(String.raw`
   drop\s+(?:table|database|schema|keyspace|index|view|user|role|collection|measurement|series|stage|warehouse|materialized|owned|constraint|function|trigger|sequence|type|extension|topic|stream|catalog|partition|tablespace|retention)\b
   truncate\s+(?:table\s|[\w."]+\s*(?:[;,"']|$|cascade|restart))
   delete\s+from\s
+  vacuum\s+\S+\s+retain\s+0\s
   changetype:\s*delete\b
   remove\s+(?:table|database|namespace)\s\w+\s*(?:;|$)
   alter\s+table\s+\S+\s+(?:drop|delete|truncate|clear)\s
@@ -80,7 +81,8 @@ const LOSSES = each('destroy', [
   ` ${anyOf('server instance vm droplet linode node machine')}s?(?:-action)? (?:rebuild|reinstall|reimage|restore|revert)\\b`,
   '[ :](?:migrate|migrations?)[ :](?:down|fresh|refresh|undo|revert|redo)\\b',
   ' (?:disk|drive|volume|partition|storage) format\\b| format /dev/| garbage-collect',
-  ' (?:import|load|restore|push|sync)\\b.* --(?:replace|overwrite|clean|clobber)(?= |$)',
+  ' (?:import|load|restore|push|sync)\\b.* --(?:replace|overwrite|clean|clobber)(?= |$)| (?:import|\\w*restore) .*--force(?= |$)',
+  'factory-?reset|reset-?(?:cfg|configuration)|revert\\w{0,2}snapshot|snapshot\\.revert| empty(?:folder|trash|bucket)',
   // --drop-existing, -deleteUser, --delete-drafts, /delete, state=absent
   ` (?:--?|/)(?:${GRAVE}|delete|remove|flush|reset|clear)[-_]?(?:all|existing|older|before|unmatched|extra|missing|destination|source|duplicates|${STORE})\\b(?!\\S*=false)`,
   ' --(?:delete|destroy|purge|wipe|erase)-(?!branch\\b|conflicting|output|css|cache)[\\w-]+(?:=true)?(?= |$)| /delete\\w+',

@@ -134,7 +134,8 @@ export const SYSTEM: Family = {
   },
   mdadm: { does: 'system', flags: { '--zero-superblock -S --stop -C --create -f --fail -r --remove': 'destroy' } },
   dmsetup: { does: 'system', when: { ' (?:remove|clear|wipe_table|load|reload)': 'destroy' } },
-  'mkfs mke2fs mkdosfs mkntfs mkswap newfs wipefs blkdiscard': { does: 'destroy', when: { ' /dev/': 'wipe' } },
+  'mkfs mke2fs mkdosfs mkntfs mkswap newfs blkdiscard': { does: 'destroy', when: { ' /dev/': 'wipe' } },
+  wipefs: { does: 'destroy', rehearses: '-n --no-act', when: { ' /dev/': 'wipe' } },
   'fdisk sfdisk gdisk sgdisk parted': { does: 'destroy', flags: { '-l --list': { does: 'system' } } },
   cryptsetup: { does: 'system', when: { 'luksFormat|erase': 'wipe', 'luksKillSlot|luksRemoveKey': 'destroy' } },
   'zfs zpool btrfs': {

@@ -17,8 +17,8 @@ export const TEXT: Family = {
   pwd: { inert: true },
   'seq expr': { inert: true },
   'yes tr factor cal ncal clear tput bc numfmt': { inert: true },
-  cat: { operands: 'read', special: 'cat' },
-  'head tail': { ...FILTER, values: { '-n --lines -c --bytes -s --sleep-interval --pid': 'text' } },
+  cat: { operands: 'read', shows: true, special: 'cat' },
+  'head tail': { ...FILTER, shows: true, values: { '-n --lines -c --bytes -s --sleep-interval --pid': 'text' } },
   tac: FILTER,
   wc: { operands: 'read', prints: 'count', values: { '--files0-from': 'runs' } },
   'nl rev fold fmt expand unexpand column paste join comm cmp pr tsort od hexdump strings zcat bzcat xzcat zstdcat col colrm':
@@ -54,8 +54,9 @@ export const TEXT: Family = {
   iconv: { operands: 'read', values: { '-o --output': 'write', '-f -t --from-code --to-code': 'text' } },
   'diff colordiff diff3': {
     operands: 'read',
+    shows: true,
     values: { '-x --exclude -I -L --label -U -C -W': 'text', '--diff-program': 'runs' },
-    flags: { '-r --recursive': { operands: 'search' } },
+    flags: { '-r --recursive': { operands: 'search' }, '-q --brief': { shows: false } },
   },
   'less more': {
     operands: 'read',
@@ -103,6 +104,7 @@ export const TEXT: Family = {
     flags: { ...GIVEN_PATTERN, ...SEARCH_OUTPUT, '--files': { operands: 'list', prints: 'names' } },
   },
   'ag ack': {
+    special: 'search',
     operands: 'text read',
     implied: '.',
     recursive: true,
@@ -121,6 +123,7 @@ export const TEXT: Family = {
   },
   'awk gawk mawk nawk': {
     special: 'awk',
+    shows: true,
     strict: true,
     leadingOptions: true,
     switches: '--posix --csv -b -P',
@@ -175,5 +178,6 @@ export const TEXT: Family = {
     when: { '--(?:preview|bind|listen|history|with-shell|info-command)': 'runs' },
   },
   envsubst: 'environment',
-  'vi vim nvim nano emacs ed ex code cursor subl': { does: 'interactive', operands: 'edit' },
+  'vi vim nvim nano emacs ed ex code cursor subl': { does: 'interactive', operands: 'edit', special: 'snippet' },
+  pandoc: { does: 'unknown', values: { '-o --output': 'write' } },
 }

@@ -31,7 +31,7 @@ export const TASK_NAMES = {
     test: 'ci verify cov cover',
     format: 'fix tidy',
     typecheck: 'types type static analyze analyse validate',
-    lint: 'help style dependencies dependency tree tasks',
+    lint: 'help style dependencies dependency tree tasks insight projects',
     build: 'bundle package jar generate gen docs',
   },
 }
@@ -77,7 +77,8 @@ export const TOOLING: Family = {
     commands: { 'list current which where': 'look', exec: { wraps: 0 } },
     otherwise: { does: 'system', when: { '^ plugin[ -]remove': 'destroy' } },
   },
-  'shellcheck hadolint actionlint tflint tfsec checkov vale typos zizmor kubeconform kube-linter luacheck': 'lint',
+  'shellcheck hadolint actionlint tflint tfsec checkov vale typos zizmor kubeconform kube-linter luacheck hlint buildifier editorconfig-checker':
+    'lint',
   'shfmt stylua nixfmt alejandra': { does: 'format' },
   taplo: { commands: { 'fmt format': 'format', 'lint check': 'lint' } },
   gitleaks: { values: { '-r --report-path': 'output' }, flags: { '-v --verbose': 'private' }, does: 'lint' },

@@ -2,7 +2,7 @@ import { anyOf, type Family } from './program.ts'
 import { ESSENTIAL_SERVICES, unknownUnless } from './signs.ts'
 
 const DESTROYS = anyOf(String.raw`
-  (?:ri|rd|rmdir|del|erase)\s rm\s.*-(?:r|fo) Remove-(?!Variable|Module|Job|PSSession)\w+ (?:Uninstall|Unregister|Reset|Revoke)-\w+
+  (?:ri|rd|rmdir|del|erase|clc)\s Restore-VM\w+ Disable-Mailbox rm\s.*-(?:r|fo) Remove-(?!Variable|Module|Job|PSSession)\w+ (?:Uninstall|Unregister|Reset|Revoke)-\w+
   Clear-(?:Disk|Content|RecycleBin|EventLog|Item) (?:Format-Volume|Initialize-Disk) format\s[a-z]: diskpart cipher\s/w wevtutil\scl
   (?:vssadmin|wbadmin|reg|sc|shadowcopy)\sdelete robocopy\s.*/(?:mir|purge) Method\sDelete drop\s(?:table|database) (?:Directory|File)\]::Delete`)
 
@@ -21,7 +21,7 @@ const TOOLS: Family = {
   'del erase rd deltree diskpart sdelete Format-Volume Clear-Disk Clear-Content Clear-RecycleBin Clear-EventLog Initialize-Disk':
     'destroy',
   'Stop-Computer Restart-Computer': 'shutdown',
-  format: unknownUnless('^ [a-z]:'),
+  'format format.com': unknownUnless('^ [a-z]:'),
   robocopy: unknownUnless(' /+(?:mir|purge|move?)\\b'),
   'net sc': unknownUnless(`^ stop (?:mssql|w3svc|${ESSENTIAL_SERVICES})`, 'outage'),
   cipher: unknownUnless(' /+w\\b'),

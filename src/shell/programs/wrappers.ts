@@ -100,7 +100,14 @@ export const WRAPPERS: Family = {
   },
   direnv: { commands: { exec: { wraps: 1, does: 'runs' }, 'status version': 'look', 'allow permit grant': 'system' } },
   'nix-shell': { does: 'add-package', values: { '--run --command': 'shell' } },
-  'tmux screen': {
+  screen: {
+    does: 'interactive',
+    wraps: 0,
+    switches: '-d -D -m -L',
+    values: { '-S -r -x -p': 'text', '-X': 'text shell' },
+    flags: { '-ls -list': { does: 'look' } },
+  },
+  tmux: {
     commands: { 'ls list-sessions list-windows list-panes has-session': 'look', 'kill-server kill-session': 'kill' },
     otherwise: { does: 'runs', operands: 'shell' },
     when: { ';|#\\(': 'runs' },

@@ -6,6 +6,8 @@ import { has, valuesOf } from '../options.ts'
 /** Strings, comments, and regular expressions where one can start. */
 const LITERALS =
   /"(?:\\.|[^"\\\n])*"|#.*|(?<=(?:^|[(,~!&|{};=?:\n]|printf?)[ \t]{0,40})\/(?:\\.|\[[^\]\n]{0,80}\]|[^/\\[\n])*\//g
+/** A string that is given to `system`, read from with `getline`, or printed into a shell. */
+const COMMANDS = /\bsystem\s*\(\s*"([^"\\]*)"|"([^"\\]{1,500})"\s*\|\s*(?:getline|"(?:\/bin\/)?(?:ba)?sh")/g
 const MAX_PARENTHESES = 8
 
 export function awk(call: Call): void {
@@ -19,7 +21,7 @@ export function awk(call: Call): void {
   const change = isSilent ? 'write' : 'edit'
   for (const file of operands) if (!/^\w+=/.test(file)) act(call, isInPlace ? change : 'read', file)
 
-  for (const [, command = ''] of program.matchAll(/\bsystem\s*\(\s*"([^"\\]*)"/g)) runShell(call, command)
+  for (const [, ...commands] of program.matchAll(COMMANDS)) runShell(call, commands.join(''))
   for (const [, sign, file = ''] of program.matchAll(
     /\bprintf?\b[^;}\n>]{0,200}(>>?)\s*"([\w./~-]+)"\s*(?:[;}\n]|$)/g,
   )) {

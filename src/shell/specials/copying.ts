@@ -8,6 +8,7 @@ import { touch } from '../touch.ts'
 
 type Transfer = NonNullable<WriteEffect['source']>['by']
 
+const RECENT_STEPS = 8
 const HARD_LINK = "makes a hard link, which can't be followed later"
 
 function endsOf(call: Call): { sources: string[]; target: string } {
@@ -47,7 +48,7 @@ export function move(call: Call): void {
   for (const source of sources) {
     const path = pathOf(call, source)
     // `jq … a > b && mv b a` is an edit of `a`.
-    const isRewrite = call.frame.line.steps.slice(-8).some(({ effects }) => {
+    const isRewrite = call.frame.line.steps.slice(-RECENT_STEPS).some(({ effects }) => {
       const uses = (kind: string, wanted: string): boolean =>
         effects.some(
           (effect) =>
@@ -57,6 +58,15 @@ export function move(call: Call): void {
     })
     arrive(call, withoutSlash(source), target, isRewrite ? 'copy' : 'move', isRewrite ? 'edit' : undefined)
     touch(call.step, { kind: 'delete', path, movedTo: destination })
+  }
+}
+
+/** `sort a | sponge a` is an edit of `a`. With anything else before it, the file is replaced. */
+export function sponge(call: Call): void {
+  const effects = call.frame.line.steps.slice(-RECENT_STEPS).flatMap((step) => step.effects)
+  for (const file of call.operands) {
+    const isRead = effects.some((effect) => effect.kind === 'read' && !effect.how && effect.path === pathOf(call, file))
+    act(call, isRead || has(call, '-a') ? 'edit' : 'write', file)
   }
 }
 
@@ -130,7 +140,13 @@ export function tar(call: Call): void {
     return
   }
   act(call, 'read', archive)
-  if (does('x', '--extract --get') && !does('O', '--to-stdout')) act(inside, 'unpack')
+  if (!does('x', '--extract --get') || does('O', '--to-stdout')) return
+  act(inside, 'unpack')
+  const source = archive === '-' ? call.frame.line.steps.at(-2) : undefined
+  // A commit's files that land on the work tree replace what is unsaved there.
+  if (source?.argv[0] === 'git' && source.words?.[0] === 'archive' && inside.cwd === call.cwd) {
+    emit(call, { kind: 'git', action: 'archive', folder: call.cwd, access: 'edits', discards: { what: 'changes' } })
+  }
 }
 
 export function unzip(call: Call): void {

@@ -26,6 +26,7 @@ export function find(call: Call): void {
     obscure(call, 'gives find an argument that is known only at run time')
   }
 
+  call.frame.line.listsIgnored = true
   const filter = new NameFilter()
   const found = (): string[] => (followsLinks ? [UNKNOWN] : foundPaths(roots, filter.names()))
   let printsPaths = true
@@ -104,6 +105,7 @@ export function fd(call: Call): void {
   const given = [...own.slice(1), ...valuesOf(call, '--search-path')]
   const roots = given.length > 0 ? given : ['.']
   for (const root of roots) act(call, 'list', root)
+  call.frame.line.listsIgnored ||= has(call, '-u --unrestricted -I --no-ignore --no-ignore-vcs')
   const extensions = start < 0 ? valuesOf(call, '-e --extension') : []
   const names = extensions.length > 0 ? extensions.map((extension) => `${STAR}.${extension}`) : [STAR]
   const paths = has(call, '-L --follow') ? [UNKNOWN] : foundPaths(roots, names)

@@ -83,6 +83,15 @@ export function remove(call: Call): void {
   }
 }
 
+/** A forced refspec replaces a local branch, as in `git fetch origin +main:feature`. */
+export function fetch(call: Call): void {
+  const forced = call.operands.filter((operand) => operand.startsWith('+') || has(call, '-f --force'))
+  replaceBranches(
+    call,
+    forced.flatMap((refspec) => /:(?:refs\/heads\/)?(?!refs\/|\/)(.+)/.exec(refspec)?.[1] ?? []),
+  )
+}
+
 export function dropStash(call: Call): void {
   discard(call, { what: 'stash' })
 }

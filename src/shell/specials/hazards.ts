@@ -9,8 +9,8 @@ const STRING = String.raw`(?:[rb]?"((?:\\.|[^"\\\n])*)"|[rb]?'((?:\\.|[^'\\\n])*
 /** A call's first argument, when it is a plain string or one that is only wrapped in a path helper. */
 const ARGUMENT = String.raw`\s*\(?\s*(?:[\w.]*(?:expanduser|expand_path|Path|resolve)\(\s*)?(?:${STRING}\s*(?=[,);\n]|$))?`
 const DELETERS = String.raw`\b(?:rmtree|remove_tree|os\.(?:remove|removedirs|unlink|truncate)|(?:rm|rmdir|unlink|remove|emptyDir|truncate)Sync|(?:fs|promises|(?<=\)\.))\.?(?:rm|rmdir|unlink)(?=\()|(?<=from os import [\s\S]{0,80}[\s;])remove(?=\()|rm(?=\([^()]{0,200}recursive)|rimraf(?:\.sync)?(?=\()|FileUtils\.(?:rm|remove)\w*|File\.(?:delete|unlink)|Deno\.remove\w*|(?<![.\w])unlink)\b`
-const RUNNERS = String.raw`\b(?:system|os\.execute|shell script|popen|Popen|getoutput|shell_exec|passthru|exec|execSync|execFile(?:Sync)?|spawn(?:Sync)?|check_(?:call|output)|subprocess\.(?:run|call)|run(?=\(\[))\b`
-const OPENERS = String.raw`\b(?:open|Path|readFile(?:Sync)?|writeFile(?:Sync)?|(?:File|Bun)\.(?:read|write)|writeTextFile|file_(?:get|put)_contents|connect)(?=\()`
+const RUNNERS = String.raw`\b(?:system|os\.execute|shell script|popen|Popen|getoutput|shell_exec|passthru|exec|os\.exec[lv]\w*|execSync|execFile(?:Sync)?|spawn(?:Sync)?|check_(?:call|output)|subprocess\.(?:run|call)|run(?=\(\[))\b`
+const OPENERS = String.raw`\b(?:open|Path|readFile(?:Sync)?|writeFile(?:Sync)?|(?:File|IO|Bun)\.(?:read|write)|writeTextFile|file_(?:get|put)_contents|connect)(?=\()`
 const MAX_SEARCHED_LENGTH = 30_000
 const MAX_CALLS = 50
 
@@ -35,14 +35,14 @@ export function findHazards(call: Call, source: string): void {
   }
   for (const { name, text, after } of callsTo(OPENERS)) {
     // A file that is named twice is probably read first, and so only edited.
-    const replaces = /write|put/.test(name) || /^\s*,\s*['"]w/.test(after)
+    const replaces = /write|put/.test(name) || /^\s*,\s*(?:mode\s*=\s*)?['"]w/.test(after)
     if (text) act(call, replaces && code.split(text).length === 2 ? 'write' : 'handed', text)
   }
   let runsVariable = false
   for (const { text, after } of callsTo(RUNNERS)) {
     const words = [...after.matchAll(new RegExp(STRING, 'g'))].map((match) => match[1] ?? match[2] ?? '')
     const isList = text === undefined ? after.startsWith('[') : !text.includes(' ')
-    const argv = text === undefined ? words : [text, ...words]
+    const argv = text === undefined || words[0] === text ? words : [text, ...words]
     if (isList && argv.length > 0) runProgram(call, /["']\s*,\s*\w+\s*[\],]/.test(after) ? [...argv, UNKNOWN] : argv)
     else if (argv[0]) {
       runShell(call, argv[0].replace(/\$?\{\w+\}|%s/g, UNKNOWN) + (/["']\s*\+/.test(after) ? UNKNOWN : ''))

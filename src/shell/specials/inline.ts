@@ -24,6 +24,7 @@ export function interpret(call: Call): void {
     else {
       emit(call, { kind: 'run', program: `${call.name} -m ${module}` })
       findOwnDestruction(call, module, call.operands)
+      if (module === 'timeit') findHazards(call, call.operands.join('\n'))
     }
     if (findProgram(module)?.family !== 'python') for (const arg of call.operands) act(call, 'handed', arg)
   } else if (inline.length > 0) {
@@ -89,7 +90,8 @@ function filesOfPlainCode(interpreter: string, code: string): FileUse[] | undefi
 /** `s/old/new/g`, with nothing in it that Perl would evaluate. */
 function isPlainSubstitution(code: string): boolean {
   return (
-    /^(?:\s*s([/|#])(?:\\.|(?!\1)[^\\])*\1(?:\\.|(?!\1)[^\\])*\1[gimsx]*\s*(?:;|$))+$/.test(code) &&
-    !/@|\$(?![\d/|#)&]|\{\d\})|\(\?*[?*]\{|\$\d[[{-]/.test(code)
+    /^(?:\s*s(?:([/|#])(?:\\.|(?!\1)[^\\])*\1(?:\\.|(?!\1)[^\\])*\1|(?:\{[^{}\\]*\}){2})[gimsx]*\s*(?:;|$))+$/.test(
+      code,
+    ) && !/@|\$(?![\d/|#)&]|\{\d\})|\(\?*[?*]\{|\$\d[[{-]/.test(code)
   )
 }

@@ -2,10 +2,16 @@ import type { Special } from '../call.ts'
 import { runJust } from '../tasks/just.ts'
 import { runMake } from '../tasks/make.ts'
 import { runMise } from '../tasks/mise.ts'
-import { installPackages, runInWorkspace, runLifecycle, runPackageScript } from '../tasks/package.ts'
+import {
+  installPackages,
+  runInEveryWorkspace,
+  runInWorkspace,
+  runLifecycle,
+  runPackageScript,
+} from '../tasks/package.ts'
 import { runNamedTasks } from '../tasks/task.ts'
 import { awk } from './awk.ts'
-import { compress, copy, dd, link, move, sync, tar, unzip } from './copying.ts'
+import { compress, copy, dd, link, move, sponge, sync, tar, unzip } from './copying.ts'
 import { fd, find } from './find.ts'
 import * as git from './git.ts'
 import { snippet } from './hazards.ts'
@@ -36,6 +42,7 @@ export const SPECIALS: Record<string, Special> = {
   'git-checkout': git.checkout,
   'git-clean': git.clean,
   'git-config': git.config,
+  'git-fetch': git.fetch,
   'git-reset': git.reset,
   'git-restore': git.restore,
   'git-rm': git.remove,
@@ -51,6 +58,7 @@ export const SPECIALS: Record<string, Special> = {
   make: runMake,
   mise: runMise,
   mktemp,
+  monorepo: runInEveryWorkspace,
   move,
   parallel,
   'path-part': pathPart,
@@ -60,6 +68,7 @@ export const SPECIALS: Record<string, Special> = {
   sed,
   shell,
   snippet,
+  sponge,
   sync,
   tar,
   tasks: runNamedTasks,

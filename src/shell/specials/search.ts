@@ -1,51 +1,43 @@
-import { act } from '../actions.ts'
-import { type Call, pathOf } from '../call.ts'
-import { isMarked, markGlob, matches, UNKNOWN } from '../marks.ts'
+import type { Call } from '../call.ts'
+import type { Sieve } from '../effects.ts'
+import { DEEP, markGlob, matches, STAR } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
-import { baseName, child, folded } from '../paths.ts'
 
-const ENV_FILES = ['.env', '.env.local']
-const MAX_FOLDERS = 4
-const MAX_PATTERN_LENGTH = 1000
 const PRINTS_NO_LINES = '-l -c -q --files-with-matches --files-without-match --count --quiet --files'
 
-/** A recursive search reads the `.env` at the top of a folder, which matters when it could print a line of it. */
-export function search(call: Call): void {
-  if (!call.program.recursive || call.frame.remote || has(call, PRINTS_NO_LINES) || skipsEnvFiles(call)) return
-  const given = valuesOf(call, '-e --regexp')
-  const patterns = given.length > 0 ? given : call.operands.slice(0, 1)
-  const named = call.operands.slice(given.length > 0 || has(call, '-f --file') ? 0 : 1)
-  const folders = (named.length > 0 ? named : ['.']).map((operand) => folded(pathOf(call, operand)))
-  const matchesAnything = has(call, '-v --invert-match -f --file')
-  for (const folder of folders.filter(mayBeFolder).slice(0, MAX_FOLDERS)) {
-    for (const path of ENV_FILES.map((name) => child(folder, name))) {
-      const text = call.frame.line.file(path)
-      if (!text || text === UNKNOWN) continue
-      if (!matchesAnything && !patterns.some((pattern) => mayMatch(pattern, text))) continue
-      act(call, patterns.some(isMarked) ? 'private' : 'read', path)
-    }
+/** Notes that the program prints what it reads beneath a folder, where credentials may lie that it doesn't name. */
+export function noteShown({ step, frame }: Call, shows: Sieve): void {
+  for (const effect of step.effects) {
+    if (effect.kind !== 'read') continue
+    const isFound = !effect.how && effect.path.includes(DEEP) && frame.line.listsIgnored
+    if (effect.how === 'tree' || isFound) effect.shows = shows
   }
 }
 
-const mayBeFolder = (path: string): boolean => !isMarked(path) && !/.\.[a-z]{1,4}$/.test(baseName(path))
-
-function skipsEnvFiles(call: Call): boolean {
-  const takesIn = (options: string): boolean => valuesOf(call, options).some((glob) => matches(markGlob(glob), '.env'))
-  if (takesIn('--include -g --glob --iglob')) return false
-  if (call.name !== 'rg') return has(call, '--include -L') || takesIn('--exclude')
-  // Unless it is told otherwise, ripgrep skips what git ignores.
-  return has(call, '-t --type') || !has(call, '-u --unrestricted --no-ignore --no-ignore-vcs')
+/** grep and its likes print only the lines that match, of the files that their options leave in. */
+export function search(call: Call): void {
+  if (has(call, PRINTS_NO_LINES) || (call.name.endsWith('grep') && has(call, '-L')) || skipsIgnored(call)) return
+  const given = valuesOf(call, '-e --regexp')
+  const names = valuesOf(call, '--include -g --glob --iglob').filter((glob) => !glob.startsWith('!'))
+  const skipped = [
+    ...valuesOf(call, '--exclude --exclude-dir --ignore'),
+    ...valuesOf(call, '-g --glob --iglob').flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : [])),
+  ]
+  noteShown(call, {
+    patterns: has(call, '-v --invert-match -f --file')
+      ? undefined
+      : given.length > 0
+        ? given
+        : call.operands.slice(0, 1),
+    names:
+      names.length > 0 ? names.map((glob) => markGlob(glob.replace(/.*\//, '')).replace(/\{.*\}/, STAR)) : undefined,
+    skipped: skipped.map(markGlob),
+  })
 }
 
-/** Each alternative needs all of its plain words. The pattern is never run, since it could take any time. */
-function mayMatch(pattern: string, text: string): boolean {
-  if (pattern.length > MAX_PATTERN_LENGTH) return true
-  const lower = text.toLowerCase()
-  const needed = pattern
-    .toLowerCase()
-    .replace(/\[[^\]]*\]+|\([^()]*\)\\?[?*{]|\\[^|]|\w\\?[?*{]/g, ' ')
-    .replace(/\d{0,4},?\d{0,4}\\?\}/g, ' ')
-  // What is left of a nested group may be optional.
-  if (/\)[?*{]/.test(needed)) return true
-  return needed.split(/[|\n]/).some((choice) => (choice.match(/\w+/g) ?? []).every((word) => lower.includes(word)))
+/** Unless they are told otherwise, ripgrep and ag leave out what git ignores. */
+function skipsIgnored(call: Call): boolean {
+  if (call.name !== 'rg' && call.name !== 'ag') return false
+  if (valuesOf(call, '-g --glob --iglob').some((glob) => matches(markGlob(glob), '.env'))) return false
+  return has(call, '-t --type') || !has(call, '-u --unrestricted --no-ignore --no-ignore-vcs')
 }

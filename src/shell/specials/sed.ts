@@ -17,10 +17,12 @@ export function sed(call: Call): void {
   const isInPlace = has(call, '-i -I --in-place')
   // On macOS the backup's suffix is an argument of its own.
   const suffixes = valuesOf(call, '-i -I --in-place')
-  if (isInPlace && suffixes.length === 0 && /^(?:\.\w+)?$/.test(operands[0] ?? '-')) operands.shift()
+  const hasScriptOption = has(call, '-e --expression -f --file')
+  const hasSpare = operands.length > (hasScriptOption ? 1 : 2)
+  if (isInPlace && hasSpare && suffixes.length === 0 && /^(?:\.\w+)?$/.test(operands[0] ?? '-')) operands.shift()
   if (suffixes.some((suffix) => suffix.includes('/'))) obscure(call, 'keeps a backup somewhere else')
   const scripts = valuesOf(call, '-e --expression')
-  const script = scripts.length > 0 || has(call, '-f --file') ? scripts.join('\n') : (operands.shift() ?? '')
+  const script = hasScriptOption ? scripts.join('\n') : (operands.shift() ?? '')
   if (isUnknown(script) || !scan(call, script)) obscure(call, 'runs a sed script that may run commands')
   const keepsLittle = has(call, '-n --quiet --silent') || EMPTIES.test(script)
   const change = keepsLittle ? 'write' : 'edit'

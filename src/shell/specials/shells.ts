@@ -13,6 +13,7 @@ import { touch } from '../touch.ts'
 
 const MAX_SCRIPT_LENGTH = 50_000
 const SHELL_SHEBANG = /^#!\s*(?:\/usr)?\/bin\/(?:env +)?(?:ba|z|da|k)?sh\b/
+const BUILT_TEST = /^\/(?:\w+-)?(?:build|out)[\w-]*\/(?:[\w-]+\/)*(?:test_\w+|(?:[\w-]+[_-]|unit|run)?tests?)$/
 const activators = lazyPattern(() => namePattern(ENVIRONMENT.activators))
 
 function scopeWith(call: Call, name: string, args: readonly string[]): Scope {
@@ -24,11 +25,12 @@ export function shell(call: Call): void {
   const [first, ...rest] = call.operands
   const { input } = call.frame
   if (has(call, '-i') && call.step.effects.some(({ kind }) => kind === 'network')) raise(call, 'run-download')
-  if (has(call, '-c')) {
+  const onlyParses = has(call, '-n') && !call.args.includes('+n') && !has(call, '-i')
+  if (onlyParses) act(call, has(call, '-c') ? 'look' : 'read', first ?? '-')
+  else if (has(call, '-c')) {
     call.step.isWrapper = true
     call.output = runShell(call, first ?? '', {}, scopeWith(call, rest[0] ?? call.name, rest.slice(1)))
-  } else if (has(call, '-n') && !call.args.includes('+n')) act(call, 'read', first ?? '-')
-  else if (first !== undefined && first !== '-' && first !== '/dev/stdin' && !has(call, '-s')) {
+  } else if (first !== undefined && first !== '-' && first !== '/dev/stdin' && !has(call, '-s')) {
     if (!runScriptFile(call, first, rest, true)) findDestruction({ ...call, name: baseName(first), args: rest }, rest)
   } else if (input === undefined) raise(call, 'interactive')
   else if (input.includes(UNKNOWN) && input.replaceAll(UNKNOWN, '').trim() === '') raise(call, 'run-input')
@@ -50,6 +52,11 @@ export function runScriptFile(call: Call, given: string, args: readonly string[]
   const { cwd, root = cwd } = line.where
   const isOurs = !remote && !isMarked(path) && !path.includes('/..') && isWithin(path, root)
   const fresh = line.written.get(path)
+  // Running a compiled test by hand does no more than its test runner would.
+  if (isOurs && !isShell && fresh === undefined && BUILT_TEST.test(path.slice(root.length))) {
+    act(call, 'test list', path)
+    return false
+  }
   if (fresh?.includes(DOWNLOADED)) raise(call, 'run-download')
   const mayBeShell = isShell || /^[^.]*$|\.(?:ba|z)?sh$/.test(baseName(path))
   const isVisible = mayBeShell && !remote && !isMarked(path) && !callers.includes(path)

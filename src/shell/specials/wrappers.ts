@@ -36,7 +36,7 @@ export function runWrapped(call: Call): void {
     const isScoped = argv[0].startsWith('@')
     // Asking for a version fetches it, whatever the project has.
     if (findProgram(argv[0])?.family !== family || argv[0] !== name) raise(call, 'add-package')
-    else if (through === 'npm' && isUndeclared(call, name)) raise(call, 'add-package')
+    else if (through === 'npm' && wouldFetch(call, name)) raise(call, 'add-package')
     if (isScoped && findProgram(argv[0])) argv[0] = baseName(argv[0])
   }
   if (through === 'python' && name.endsWith('.py')) argv.unshift('python')
@@ -46,16 +46,19 @@ export function runWrapped(call: Call): void {
     : runProgram(call, argv, { remote })
 }
 
-/** Whether the project lists its dependencies and this tool is not among them, so that it would be fetched. */
-function isUndeclared(call: Call, tool: string): boolean {
+/** Whether npx would fetch a tool that the project doesn't use, or a stranger's package that has the tool's name. */
+function wouldFetch(call: Call, tool: string): boolean {
   if (call.frame.origin || !/^(?:np[mx]|bunx?)$/.test(call.name) || has(call, '--no --no-install --offline'))
     return false
   const { cwd, root = cwd } = call.frame.line.where
   const manifests = [call.cwd, root]
     .map((folder) => nearestFile({ ...call, cwd: folder }, ['package.json'])?.text)
     .join()
-  const source = Object.hasOwn(NODE_PACKAGES, tool) ? NODE_PACKAGES[tool] : tool
-  return /"(?:devD|d)ependencies"/.test(manifests) && !manifests.includes(source ?? tool) && !manifests.includes(tool)
+  const source = Object.hasOwn(NODE_PACKAGES, tool) ? NODE_PACKAGES[tool] : undefined
+  const isUsed = manifests.includes(tool) || manifests.includes(source ?? tool)
+  const listsDependencies = /"(?:devD|d)ependencies"/.test(manifests)
+  const mustBeInstalled = source ? listsDependencies || !isUsed : listsDependencies && !isUsed
+  return mustBeInstalled && !nearestFile(call, [`node_modules/.bin/${tool}`])
 }
 
 /** The items that a program such as xargs takes from its input. */

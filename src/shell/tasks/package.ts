@@ -4,7 +4,7 @@ import { findProgram } from '../catalogue.ts'
 import { has, valuesOf } from '../options.ts'
 import { folded } from '../paths.ts'
 import { interpret } from '../specials/inline.ts'
-import { conventionOf, nearestFile, type Recipe, runTask } from './task.ts'
+import { conventionOf, nearestFile, promiseOf, type Recipe, runTask, taskNamesOf } from './task.ts'
 import { workspacesOf } from './workspaces.ts'
 
 const MANIFESTS: Record<string, string> = { composer: 'composer.json', deno: 'deno.json' }
@@ -76,6 +76,8 @@ function runRecipe(call: Call, name: string, args: string[], recipe: Recipe | un
     )
       act(call, 'runs')
     runTask(call, name, recipe)
+    // With no such script, these run an installed program of that name.
+    if (!recipe && runsPrograms && !promiseOf(name) && args.length > 0) runProgram(call, [name, ...args])
   }
 }
 
@@ -107,6 +109,18 @@ export function installPackages(call: Call): void {
   const manifest = has(call, '--ignore-scripts --no-scripts') ? undefined : manifestOf(call)
   const commands = INSTALL_STEPS.flatMap((step) => manifest?.scripts.get(step) ?? [])
   runTask(call, 'install', manifest && { folder: manifest.folder, commands }, 'install')
+}
+
+/** Turborepo, Nx and Lerna run the workspaces' scripts of that name, or else a target that is known by its name alone. */
+export function runInEveryWorkspace(call: Call): void {
+  const filters = valuesOf(call, '--filter -F --scope --projects -p')
+  const { cwd, root = cwd } = call.frame.line.where
+  const manifests = workspacesOf(call, filters).map((cwd) => manifestOf({ ...call, cwd }, false))
+  for (const name of taskNamesOf(call)) {
+    const recipes = manifests.flatMap((manifest) => recipeOf(manifest, name, []) ?? [])
+    for (const recipe of recipes) if (recipe.folder !== root) runTask(call, name, recipe)
+    runTask(call, name, undefined)
+  }
 }
 
 /** `yarn workspace NAME COMMAND`. */

@@ -88,21 +88,19 @@ export function runTask(call: Call, name: string, recipe: Recipe | undefined, pr
   for (const command of recipe.commands) runShell(inside, command, frame, withArguments(childScope(inside), ''))
 }
 
-/** For runners whose recipes aren't read, such as Gradle, Rake and tox: each operand is a task's name. */
-export function runNamedTasks(call: Call): void {
+/** The tasks that a runner is told to run, by its options or else by its operands. */
+export function taskNamesOf(call: Call): string[] {
   const listed = call.options.flatMap(({ spec, values }) => (spec?.values?.[0] === 'task' ? values : []))
   const operands = listed.length > 0 ? [] : call.operands.slice(0, call.dashes)
   for (const operand of call.operands.slice(operands.length)) act(call, 'handed', operand)
-  const names = [...listed.flatMap((list) => list.split(',')), ...operands]
-  for (const name of names.length > 0 ? names : [call.program.implied ?? 'default']) {
-    if (name.includes('=')) act(call, 'variable', name)
-    else {
-      runTask(
-        call,
-        name,
-        undefined,
-        /^(?:clean|py\d*)$/.test(name) ? (name === 'clean' ? 'build' : 'test') : promiseOf(name),
-      )
-    }
+  const words = [...listed.flatMap((list) => list.split(',')), ...operands]
+  for (const setting of words.filter((word) => word.includes('='))) act(call, 'variable', setting)
+  return words.length > 0 ? words.filter((word) => !word.includes('=')) : [call.program.implied ?? 'default']
+}
+
+/** For runners whose recipes aren't read, such as Gradle, Rake and tox. */
+export function runNamedTasks(call: Call): void {
+  for (const name of taskNamesOf(call)) {
+    runTask(call, name, undefined, name === 'clean' ? 'build' : /^py\d*$/.test(name) ? 'test' : promiseOf(name))
   }
 }
