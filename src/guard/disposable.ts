@@ -14,6 +14,8 @@ const OUTPUT_NAME =
 
 const DATA = /\.(?:sqlite3?|db)$|(?:^|\/)\.env/
 
+export const isData = (path: string): boolean => DATA.test(path)
+
 /** Whether losing this costs only a rebuild. `path` is relative to its project. */
 export function isBuildOutput(path: string, isIgnored: boolean): boolean {
   const text = shown(path)

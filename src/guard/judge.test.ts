@@ -187,7 +187,8 @@ describe('the situation', () => {
     ['allow', 'grep -rn STRIPE docs node_modules/a'],
     ['allow', "grep -rl STRIPE . && grep -r --include='*.ts' STRIPE . && rg STRIPE"],
     ['allow', "grep -r --exclude-dir=web STRIPE . && grep -r --exclude='.env*' STRIPE apps"],
-    ['allow', "find apps -name '*.ts' | xargs cat; find apps -type f | xargs wc -l; git ls-files | xargs cat"],
+    ['allow', "find apps -name '*.ts' | xargs cat; find apps -type f | xargs wc -l"],
+    ['allow', 'git ls-files | xargs cat; fd -t f -x head'],
     ['allow', 'diff -rq apps docs'],
   ])('with credentials deep in the project, %s: %s', async (verdict, command) => {
     const own = ownShop()

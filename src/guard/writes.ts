@@ -1,7 +1,7 @@
 import type { WriteEffect } from '../shell/effects.ts'
 import { shown } from '../shell/marks.ts'
 import { isWithin } from '../shell/paths.ts'
-import { isBuildOutput } from './disposable.ts'
+import { isBuildOutput, isData } from './disposable.ts'
 import { fullPath, isEmpty, label, ruleOnEdit } from './files.ts'
 import { type Answer, type Context, disturbanceOf, type Finding, isGuessed } from './finding.ts'
 import { stakeIn } from './losses.ts'
@@ -63,6 +63,6 @@ function ruleOnWriteTo(place: Place, { how, path: spelled }: WriteEffect, findin
   if ((how && how !== 'output') || !place.kind || isEmpty(place)) return edit
   if (place.kind === 'file' && situation.created?.has(place.path)) return edit
   const stake = { ...stakeIn(place, 'overwrite', edit), ifOutput: ALLOWED }
-  if (!isTask) return stake
+  if (!isTask || (isData(name) && !finding.step.frame.origin)) return stake
   return { ...stake, ifIgnored: ALLOWED, ifUntracked: pass(`Writes output over ${name}, which git doesn't ignore.`) }
 }

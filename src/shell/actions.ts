@@ -88,8 +88,12 @@ export const ACTIONS: Record<string, Action> = {
     !/^\.(?:\/|\/?\[[\w, -]*\])?$/.test(value.replaceAll(ONE, '[]')) && raise(call, 'add-package'),
   requirements: (call, value) => (/^\/|:\/\/|\.\.|^-$/.test(value) ? raise(call, 'add-package') : reads()(call, value)),
   socket: (call, value) => act(call, 'handed change', value),
-  // An output folder that is emptied first.
-  clears: (call, value) => act(call, 'delete', value),
+  // An output folder that is emptied first, through a link too.
+  clears: (call, value) => value !== '' && act(call, 'delete', `${withoutSlash(value)}/`),
+  'test-file': (call, value) =>
+    act(call, /\.\w+$/.test(value) && !/test|spec|\.(?:md|rst|txt)$/.test(value) ? 'handed unknown' : 'handed', value),
+  'maybe-output': (call, value) =>
+    value.includes(':') && writes('output')(call, value.slice(value.indexOf(':') + 1).replace('skip-covered', '')),
   'glob-delete': (call, value) =>
     act(
       call,

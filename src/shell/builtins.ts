@@ -1,5 +1,5 @@
 import { deeper, type Step } from './line.ts'
-import { DEEP, derivedFrom, GUESS, isMarked, isPattern, isUnknown, NEXT, TOKEN, UNKNOWN } from './marks.ts'
+import { DEEP, derivedFrom, isMarked, isPattern, isUnknown, NEXT, TOKEN, UNKNOWN } from './marks.ts'
 import { absolute, folded } from './paths.ts'
 import { ENVIRONMENT } from './programs/table.ts'
 import { either, merge, type Outcome, type Scope, withArguments, withFolders, withVariable } from './scope.ts'
@@ -69,11 +69,7 @@ const read: Builtin = (args, scope, step) => {
   const line = (step.frame.input ?? UNKNOWN).trim()
   const isOneItem =
     names.length === 1 && isPattern(line) && !/\s/.test(line) && args.every((arg) => !/^-\w*[nNu]/.test(arg))
-  const isPlainLine = step.argv[0] === 'read' && names.length === 1 && /^[\w ./-]+$/.test(line)
-  const isWhole = args.every((arg) => arg === '-r' || !isOption(arg)) && !step.frame.unordered
-  const isKnown = (isOneItem && (line.includes(DEEP) || line === TOKEN)) || (isPlainLine && isWhole)
-  // An earlier command may have taken the input already.
-  const value = isKnown ? (isOneItem ? line : GUESS + line) : derivedFrom(line)
+  const value = isOneItem && (line.includes(DEEP) || line === TOKEN) ? line : derivedFrom(line)
   return setAll(names.length > 0 ? names : ['REPLY'], value, scope, step)
 }
 
@@ -82,6 +78,7 @@ const set: Builtin = (args, scope, step) => {
   if (args.some((arg) => /^-\w*[kPH]|^(?:keyword|physical|posix)$/.test(arg) || isMarked(arg.charAt(0)))) {
     return obscured(withArguments(scope), step, 'changes how the shell reads commands')
   }
+  step.frame.line.isTracing ||= args.some((arg) => /^-\w*x|^xtrace$/.test(arg))
   if (args[0] === '--') return either(withArguments(scope, args.slice(1).join(NEXT)))
   const setsArguments = args.some(
     (arg, at) => arg === '--' || !(isOption(arg) || /^[-+]\w*o$/.test(args[at - 1] ?? '')),

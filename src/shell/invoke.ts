@@ -10,10 +10,12 @@ import { namePattern } from './patterns.ts'
 import type { Program } from './programs/program.ts'
 import type { Scope } from './scope.ts'
 import { findDestruction, findOwnDestruction, findWrapped } from './signs.ts'
+import { judgeStrayTest } from './specials/inline.ts'
 import { SPECIALS } from './specials/registry.ts'
 import { noteShown } from './specials/search.ts'
 import { runScriptFile } from './specials/shells.ts'
 import { runWrapped } from './specials/wrappers.ts'
+import { noteUndeclaredOutput } from './undeclared.ts'
 import { holdsInstalledPrograms } from './variables.ts'
 
 const PATTERN_DISCOUNT = 200
@@ -88,7 +90,9 @@ function runKnown(call: Call): void {
   const { program } = call
   const isTask = TASK.test(program.does ?? '')
 
-  for (const { name, spec, values } of call.options) {
+  for (const option of call.options) {
+    const { name, spec, values } = option
+    if (!spec && isTask && !program.special && program.does !== 'unknown') noteUndeclaredOutput(call, option)
     for (const [at, value] of values.entries()) {
       if (spec?.values) act(call, spec.values[at] ?? 'text', value)
       else if (!spec && !program.inert) act(call, isTask ? 'handed' : 'maybe-read', value)
@@ -114,7 +118,7 @@ function runKnown(call: Call): void {
 
   applyOperands(call, isTask)
   if (program.verbs || OPEN_ENDED.test(program.does ?? '')) lookForSigns(call, actions)
-  if (showsSecret(call)) raise(call, 'secret')
+  if (call.frame.input?.includes(SECRET) || call.args.some((arg) => arg.includes(SECRET))) noteSecret(call)
   if (program.prints) call.output ??= outputOf(call, program.prints)
   if (program.special) SPECIALS[program.special]?.(call)
   else if (program.wraps !== undefined) runWrapped(call)
@@ -147,16 +151,12 @@ function lookForSigns(call: Call, actions: readonly string[]): void {
 }
 
 /** A program that only transforms text prints a secret that it is given. Any other uses it. */
-function showsSecret({ program, frame, args }: Call): boolean {
-  if (
-    frame.captured ||
-    program.does ||
-    program.wraps !== undefined ||
-    /^(?:nothing|count)$/.test(program.prints ?? '')
-  ) {
-    return false
-  }
-  return !!frame.input?.includes(SECRET) || (!!program.inert && args.some((arg) => arg.includes(SECRET)))
+function noteSecret(call: Call): void {
+  const { program, frame } = call
+  const isPiped = !!frame.input?.includes(SECRET)
+  const usesIt = program.does || program.wraps !== undefined || /^(?:nothing|count)$/.test(program.prints ?? '')
+  if (frame.line.isTracing && !isPiped) raise(call, 'secret')
+  else if (!frame.captured && !usesIt) raise(call, isPiped || program.inert ? 'secret' : 'private')
 }
 
 function onlyAsksForHelp({ args, words, operands, options, program, parents }: Call): boolean {
@@ -200,4 +200,5 @@ function applyOperands(call: Call, isTask: boolean): void {
   const takesInput = call.name === 'rg' && call.frame.input !== undefined
   if (implied && operands.length < actions.length && !takesInput) operands.push(implied)
   for (const [at, operand] of operands.entries()) act(call, actions[at] ?? actions.at(-1) ?? 'text', operand)
+  if (does === 'test') for (const operand of operands) judgeStrayTest(call, operand)
 }

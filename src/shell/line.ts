@@ -27,6 +27,8 @@ export interface Frame {
   origin?: 'task' | 'script'
   /** It runs in a loop or in the background, so later steps may come before it. */
   unordered?: boolean
+  /** It comes after `&&`. */
+  followsSuccess?: boolean
   /** The functions and project scripts that are running. */
   callers?: readonly string[]
   /** Collects the states in which `break`, `continue` and `return` leave. */
@@ -70,6 +72,8 @@ export class Line {
   readonly traps: string[] = []
   /** Whether a search for files has run that, unlike fd or git, takes in what git ignores. */
   listsIgnored = false
+  /** Whether the shell has been told to print each command, with its variables filled in. */
+  isTracing = false
   private spent = 0
 
   constructor(

@@ -8,6 +8,8 @@ export interface Option {
   values: string[]
   /** Absent when the program doesn't declare it. */
   spec?: OptionSpec
+  /** How many operands came before it. */
+  after: number
 }
 
 export interface Arguments {
@@ -93,7 +95,8 @@ function readOption(read: Arguments, args: readonly string[], at: number): numbe
   const add = (name: string, spec: OptionSpec | undefined, own: string | undefined): number => {
     const values = own === undefined ? [] : [own]
     const taken = spec?.joined ? 0 : Math.max(0, (spec?.values?.length ?? 0) - values.length)
-    read.options.push({ name, spec, values: [...values, ...args.slice(at + 1, at + 1 + taken)] })
+    const after = read.operands.length
+    read.options.push({ name, spec, after, values: [...values, ...args.slice(at + 1, at + 1 + taken)] })
     return taken
   }
 
@@ -105,7 +108,9 @@ function readOption(read: Arguments, args: readonly string[], at: number): numbe
   const exact = declared(read, name)
   if (exact || isWords) return add(name, exact, value)
   if (name.startsWith('--')) {
-    const meanings = abbreviated(read, name)
+    // It may be an option of its own, and then the next option is no value of it.
+    const hasNoValue = value === undefined && /^--?\w/.test(args[at + 1] ?? '')
+    const meanings = abbreviated(read, name).filter((full) => !hasNoValue || !declared(read, full)?.values)
     return Math.max(
       0,
       ...(meanings.length > 0 ? meanings : [name]).map((full) => add(full, declared(read, full), value)),
@@ -128,8 +133,10 @@ function abbreviated(read: Arguments, name: string): string[] {
   return holders(read).flatMap((program) =>
     [...optionsOf(program)].flatMap(([full, { values, flag }]) => {
       const excuses = values?.[0] === 'text' || (typeof flag === 'object' && /^(?:look|lint)/.test(flag.does ?? ''))
-      // `--config` is not short for `--config-file`.
-      return full.startsWith(name) && full[name.length] !== '-' && (!excuses || (flag && values)) ? [full] : []
+      // `--config` is not short for `--config-file`, nor `--coverage` for `--coverageDirectory`.
+      return full.startsWith(name) && /[a-z\d]/.test(full.charAt(name.length)) && (!excuses || (flag && values))
+        ? [full]
+        : []
     }),
   )
 }

@@ -9,6 +9,7 @@ const secretNames = lazyPattern(() => namePattern(ENVIRONMENT.secret, 'i'))
 const tokenNames = lazyPattern(() => namePattern(ENVIRONMENT.tokens))
 const steeringNames = lazyPattern(() => namePattern(ENVIRONMENT.steering))
 const searchPathNames = lazyPattern(() => namePattern(ENVIRONMENT.searchPaths))
+const outputNames = lazyPattern(() => namePattern(ENVIRONMENT.outputs))
 const harmlessSettings = lazyPattern(() => new RegExp(`^(?:${ENVIRONMENT.harmless.join('|')})$`))
 const installedFolders = lazyPattern(() => namePattern(ENVIRONMENT.installedFolders))
 const toolFolders = lazyPattern(() => namePattern(ENVIRONMENT.toolFolders))
@@ -57,6 +58,12 @@ export function assign(name: string, value: string, scope: Scope, frame: Frame):
   else if (steers(name, value, scope, frame)) {
     frame.line.obscure(frame, `sets ${name}, which changes what programs run or where they act`, true)
     if (HOLDS_COMMAND.test(name) && value.includes(' ')) frame.line.traps.push(value)
+  }
+  if (outputNames().test(name) && value !== '') {
+    const written = scope.folders.map(
+      (from) => ({ kind: 'write', how: 'output', path: absolute(value, from) }) as const,
+    )
+    frame.line.begin([], frame, written)
   }
   return withVariable(scope, name, value)
 }

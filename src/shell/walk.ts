@@ -84,7 +84,8 @@ function walkAndOr(node: Syntax.AndOr, scope: Scope, frame: Frame): Outcome {
   const outputs: string[] = []
   for (const [at, command] of node.commands.entries()) {
     const onFailure = node.operators[at - 1] === '||'
-    const next = walk(command, (onFailure ? total.failed : total.ok) ?? after(total) ?? scope, frame)
+    const own = at > 0 ? { ...frame, followsSuccess: !onFailure } : frame
+    const next = walk(command, (onFailure ? total.failed : total.ok) ?? after(total) ?? scope, own)
     if (next.output) outputs.push(at > 0 ? next.output.replace(/\n?$/, `${GUESS}$&`) : next.output)
     total = onFailure
       ? { ok: merge(total.ok, next.ok), failed: next.failed, output: '' }

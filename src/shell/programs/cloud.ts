@@ -16,9 +16,9 @@ const BY_VERB: Program = {
     [DESTROYS]: 'destroy',
     'disable deallocate rebuild reimage rollback restore *:rollback *:restore *:unschedule set-iam-policy maintenance:on renew regenerate failover seek *:detach power-off poweroff shutdown':
       'outage',
-    'print-*token *access-token credential list-*credentials show-*credentials *-password show-connection-string list-keys list-publishing-* access decrypt generate-sas':
+    'print-*token *access-token credential list-*credentials show-*credentials *-password show-connection-string list-keys list-publishing-* access decrypt generate-sas get-auth-string get-key-string':
       'secret',
-    'keys secret secrets appsettings connection-string env variables token kubeconfig *-credentials credentials':
+    'key keys *-key *-keys secret secrets appsettings connection-string env variables token kubeconfig *-credentials credentials':
       'private',
     [CHANGES]: 'change',
   },
@@ -44,7 +44,7 @@ const AWS_SERVICE: Program = {
     // These write what they fetch to a file.
     'get-object get-object-torrent get-export get-sdk get-job-output get-media* get-clip get-*-shadow get-*-asset get-configuration get-latest-configuration get-*-content get-snapshot-block':
       'change',
-    'get-api-key* get-function get-function-configuration describe-user-pool-client get-connection* get-instance-access* get-*-key-pair':
+    'get-api-key* list-functions describe-task-definition get-function get-function-configuration describe-user-pool-client get-connection* get-instance-access* get-*-key-pair':
       'private',
   },
   flags: { '--with-decryption --include-value --include-values': 'secret', '--dry-run': { verbs: {} } },
@@ -82,6 +82,7 @@ const PLATFORM: Program = {
     '[ :](?:destroy|delete|reset|unset)\\b|:disable\\b|^ down\\b| db:drop| pg:(?:push|copy|killall)| database:set |^ deploy .*firestore.* (?:-f|--force)':
       'destroy',
     ' --replace-existing': 'destroy',
+    '^ databases (?:user|connection|pool|get)\\b': 'private',
     '^ \\w+:': 'change',
     '^ (?:auth[ :]token|config(?::get)?(?: |$))': 'secret',
   },
@@ -198,7 +199,11 @@ export const CLOUD: Family = {
   'cdk cdktf sam serverless sls sst': {
     values: { '-a --app --build --plugin': 'runs', '--profile -c --context': 'text', '-o --output': 'clears' },
     commands: {
-      'synth synthesize build package': 'build',
+      'synth synthesize build package': {
+        does: 'build',
+        values: { '-b --build-dir': 'clears' },
+        flags: { '--s3-bucket --resolve-s3': 'publish' },
+      },
       'list ls diff doctor info logs validate': 'query',
       'destroy delete remove gc': 'destroy',
     },

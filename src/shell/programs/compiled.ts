@@ -8,6 +8,7 @@ const GO_BUILD = {
   '-C': 'chdir',
 }
 const RUN: Program = { does: 'unknown build', leadingOptions: true, when: OWN_PROGRAM }
+const DEPLOYS = { ' (?:deploy|publish|upload|flash)\\b': 'publish' }
 const CARGO_FORMAT: Program = { does: 'format', flags: { '--check': { does: 'lint' } } }
 
 /** Go, Rust, C and Swift. */
@@ -64,7 +65,8 @@ export const COMPILED: Family = {
       push: 'publish',
     },
   },
-  'protoc mockgen mockery stringer': 'build',
+  protoc: 'build',
+  'mockgen mockery stringer': { does: 'build', longOptions: true },
   cargo: {
     switches: '-q --quiet -v --verbose -V --locked --frozen --offline --list',
     values: {
@@ -78,7 +80,7 @@ export const COMPILED: Family = {
     commands: {
       'build b rustc': 'build',
       'doc d': { does: 'build', flags: { '--open': 'interactive' } },
-      clean: { does: 'build', values: { '--target-dir': 'delete' } },
+      clean: { does: 'build', values: { '--target-dir': 'clears' } },
       'test t bench nextest llvm-cov tarpaulin': 'test',
       insta: { commands: { test: 'test', 'pending-snapshots': 'lint', accept: 'format' } },
       'check c clippy fix udeps expand': 'typecheck',
@@ -113,16 +115,17 @@ export const COMPILED: Family = {
   'cc c++ gcc g++ clang clang++ swiftc': {
     does: 'build',
     values: { '-o -MF': 'output', '-I -L -isystem -D -l -x': 'text', '-wrapper -B -Xclang -specs --specs': 'runs' },
+    flags: { '-E': { operands: 'read' } },
     when: { ' -f(?:pass-)?plugin| @': 'runs' },
   },
   cmake: {
     does: 'build',
     values: { '-B --build': 'handed', '-D -G': 'text', '-P -E': 'runs' },
     flags: { '--install': 'system' },
-    when: { '^ -E (?:rm|remove)': 'destroy', ' (?:--target|-t) (?:un)?install|LAUNCHER': 'system' },
+    when: { ...DEPLOYS, '^ -E (?:rm|remove)': 'destroy', ' (?:--target|-t) (?:un)?install|LAUNCHER': 'system' },
   },
   ctest: { does: 'test', values: { '-R -E -L': 'text', '-S --script --build-and-test --test-command -D': 'runs' } },
-  ninja: { does: 'build', values: { '-C': 'chdir', '-t': 'runs' }, when: { 'install\\b': 'system' } },
+  ninja: { does: 'build', values: { '-C': 'chdir', '-t': 'runs' }, when: { ...DEPLOYS, 'install\\b': 'system' } },
   meson: { commands: { 'setup compile': 'build', test: 'test', install: 'system' } },
   'bazel bazelisk buck2': {
     values: { '--run_under': 'runs' },
@@ -143,7 +146,7 @@ export const COMPILED: Family = {
   'pkg-config': 'look',
   zig: {
     commands: {
-      build: { does: 'build', when: { ' run\\b': 'unknown' } },
+      build: { does: 'build', when: { ...DEPLOYS, ' run\\b': 'unknown' } },
       test: 'test',
       fmt: 'format',
       'version env': 'look',

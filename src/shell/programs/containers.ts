@@ -3,7 +3,7 @@ import { unknownUnless } from './signs.ts'
 
 const INSPECT: Program = {
   does: 'query',
-  when: { '^(?!.* (?:-f|--format)[ =])|Config(?!\\.(?:Image|Labels))|[.$]\\s*[}|)]': 'private' },
+  when: { '^(?!.* (?:-f|--format)[ =](?!json))|Config(?!\\.(?:Image|Labels))|[.$]\\s*[}|)]': 'private' },
 }
 
 const IN_CONTAINER: Program = {
@@ -100,6 +100,7 @@ export const CONTAINERS: Family = {
       'volume stack secret service machine': resource({
         'rm remove reset down': 'destroy',
         logs: 'query',
+        inspect: { does: 'query', when: { '^ service ': 'private' } },
         scale: { does: 'change', when: { '=0\\b': 'outage' } },
       }),
       'context manifest plugin pod': resource(),

@@ -87,7 +87,7 @@ export const DATABASES: Family = {
     does: 'change',
     verbs: {
       'list diff lint': 'query',
-      status: 'private',
+      'status api-keys': 'private',
       'reset delete down': 'destroy',
       'push new up deploy set': 'change',
     },

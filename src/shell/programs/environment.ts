@@ -1,7 +1,8 @@
 /** What is known of environment variables and of where programs are kept. In a list, `*` stands for anything. */
 export const ENVIRONMENT = {
   secret: `*SECRET* *TOKEN *TOKEN_* *PASSWORD* *PASSWD* *PASSPHRASE* *_PASS *_PWD *_KEY *APIKEY* *_KEY_ID *CREDENTIAL*
-    *_AUTH *_PAT *_DSN *_COOKIE DATABASE_URL *_DB_URL MONGO*_URI REDIS_URL`,
+    *_AUTH *_PAT *_DSN *_COOKIE *DATABASE_UR* *DB_URL *DB_URI MONGO*_UR* REDIS_URL POSTGRES*_URL MYSQL_URL AMQP_URL
+    *CONNECTION_STRING *WEBHOOK_URL *API_KEY_* *ACCESS_KEY_* *PRIVATE_KEY_*`,
   /** Always set, to one plain word. */
   tokens: '$ ? # ! PPID RANDOM UID EUID USER LOGNAME LINENO SECONDS BASHPID HOSTNAME OSTYPE PIPESTATUS pipestatus',
   /** The value that a variable usually has. It is good enough for a read, and for no more. */
@@ -18,6 +19,8 @@ export const ENVIRONMENT = {
     PYTHONPATH: '.',
     NODE_PATH: '.',
   } as Record<string, string>,
+  /** These tell a tool where its output goes. */
+  outputs: 'BUILD_PATH CARGO_TARGET_DIR COVERAGE_FILE NODE_V8_COVERAGE PLAYWRIGHT_*_OUTPUT_* PLAYWRIGHT_HTML_REPORT',
   /** Lists of folders from which code is loaded. */
   searchPaths: 'PATH PYTHONPATH NODE_PATH RUBYLIB PERL5LIB PERLLIB CLASSPATH MYPYPATH',
   /** These change what a program runs, or where it acts. */

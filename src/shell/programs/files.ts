@@ -98,7 +98,7 @@ export const FILES: Family = {
     values: { '-i --input': 'read', '-d --directory': 'chdir', '-p': 'text', '-o --output': 'write' },
     flags: { '--dry-run': { does: 'look', operands: 'read' }, '-R --reverse': 'reverse-patch' },
   },
-  'dos2unix unix2dos': { operands: 'edit' },
+  'dos2unix unix2dos': { operands: 'edit', values: { '-n --newfile': 'read write' } },
   rsync: {
     special: 'sync',
     switches: '--delete --dry-run --remove-source-files',
@@ -122,7 +122,8 @@ export const FILES: Family = {
     },
     flags: { '-P --absolute-names': 'runs' },
   },
-  'gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd lz4 pigz brotli': COMPRESSOR,
+  'gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd pigz brotli': COMPRESSOR,
+  lz4: { ...COMPRESSOR, operands: 'text write' },
   zip: {
     operands: 'edit search',
     values: { '-x -i': 'text', '-TT --unzip-command': 'runs', '-O --output-file --out': 'write' },

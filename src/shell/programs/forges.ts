@@ -39,7 +39,8 @@ export const FORGES: Family = {
       'run ci': { ...noun({ 'watch trace': QUERY, download: FETCHES }), values: { '-w --workflow': 'text' } },
       gist: noun({ create: { does: 'publish', operands: 'maybe-read' } }),
       workflow: noun(),
-      variable: noun({ get: QUERY }),
+      // GitLab keeps its secrets here.
+      variable: noun({ 'get export': 'private' }),
       project: noun({ 'item-list field-list': QUERY }),
       release: noun({
         download: FETCHES,
@@ -57,7 +58,7 @@ export const FORGES: Family = {
       'search status': QUERY,
       auth: {
         commands: {
-          status: { does: 'query', switches: '-a', when: { ' -a?t\\b| --show-token': 'secret' } },
+          status: { does: 'query', switches: '-a', when: { ' -a?t| --show-token': 'secret' } },
           'token git-credential': 'secret',
         },
         otherwise: 'system',

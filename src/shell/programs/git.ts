@@ -25,7 +25,7 @@ const COMMANDS: Family = {
   'status ls-tree show-ref show-branch for-each-ref name-rev count-objects check-ignore check-attr check-ref-format verify-commit verify-tag var version':
     'git-read',
   'cat-file merge-tree': { does: 'git-read', operands: 'maybe-read' },
-  'ls-files': { does: 'git-read', prints: 'names' },
+  'ls-files': { does: 'git-read', prints: 'names', flags: { '-i --ignored': { prints: '' } } },
   'merge-base describe': { does: 'git-read', prints: 'hash' },
   'rev-parse': {
     does: 'git-read',
@@ -56,6 +56,8 @@ const COMMANDS: Family = {
     does: 'git-record',
     operands: 'maybe-read',
     flags: { '-p --patch -i --interactive -e --edit': 'interactive' },
+    // This would take in what is ignored for being secret.
+    when: { '^(?=.* (?:-[a-z]*f|--force))(?=.* (?:-[a-z]*A[a-z]*|--all|\\./?)(?: |$))': 'private' },
   },
   commit: {
     does: 'git-record',

@@ -7,7 +7,7 @@ const QUIET = '-s --silent -q --quiet --if-present --workspaces -ws -r --recursi
 
 const INSTALL: Program = {
   special: 'install',
-  when: { ' (?:-g|--global|--location)\\b': 'system' },
+  flags: { '-g --global --location': 'system' },
   values: { '--omit --include --loglevel --reporter': 'text' },
 }
 const LIFECYCLE: Program = { special: 'lifecycle' }
@@ -60,6 +60,7 @@ const FIXES = { '--fix --write --apply --apply-unsafe': { does: 'format' } }
 const CONFIG = { '-c --config': 'handed' }
 const TESTER: Program = {
   does: 'test',
+  switches: '--coverage -o',
   values: {
     ...CONFIG,
     '-t --testNamePattern -g --grep --testPathPattern': 'text',
@@ -128,7 +129,7 @@ export const JAVASCRIPT: Family = {
       '--run': 'runs',
     },
     flags: {
-      '--test': { does: 'test', special: '' },
+      '--test': { does: 'test', special: '', operands: 'test-file' },
       '-c --check': { does: 'lint', special: '' },
       '-v': { does: 'look', special: '' },
     },
@@ -155,7 +156,9 @@ export const JAVASCRIPT: Family = {
     values: { '--outDir --declarationDir --outFile': 'output', '-p --project': 'handed' },
     flags: { '--noEmit': { does: 'typecheck' }, '-v': { does: 'look' } },
   },
-  'vitest jest mocha ava tap jasmine karma uvu': TESTER,
+  'jest mocha ava tap jasmine karma uvu': TESTER,
+  // `list --json` takes the word after it for a file to write.
+  vitest: { ...TESTER, when: { '^ list\\b.* --json[ =][^-]': 'change' } },
   'c8 nyc': { does: 'test', wraps: 0, switches: '--all --check-coverage', values: { '-r --reporter': 'text' } },
   playwright: {
     commands: {
@@ -181,9 +184,10 @@ export const JAVASCRIPT: Family = {
     flags: FIXES,
     commands: { 'check lint ci format': 'lint', fmt: 'format', 'version explain rage': 'look' },
   },
-  'esbuild rollup rolldown webpack tsup tsdown swc babel unbuild postcss tailwindcss sass typedoc': {
+  sass: { does: 'build', operands: 'handed output' },
+  'esbuild rollup rolldown webpack tsup tsdown swc babel unbuild postcss tailwindcss typedoc': {
     does: 'build',
-    values: OUTPUTS,
+    values: { ...OUTPUTS, '--file': 'output' },
     when: { '^ serve| --serve': 'serve', '--onSuccess': 'runs' },
   },
   tauri: framework(),

@@ -53,6 +53,7 @@ export const MANAGED: Family = {
   'ktlint detekt checkstyle': 'lint',
   dotnet: {
     switches: '--info --list-sdks --list-runtimes',
+    when: { 'DeployOnBuild|PublishProfile|[-/]t(?:arget)?:publish': 'publish' },
     values: { '-o --output': 'output', '--filter -c --configuration': 'text' },
     commands: {
       'build pack clean msbuild': 'build',

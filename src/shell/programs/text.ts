@@ -55,7 +55,11 @@ export const TEXT: Family = {
   'diff colordiff diff3': {
     operands: 'read',
     shows: true,
-    values: { '-x --exclude -I -L --label -U -C -W': 'text', '--diff-program': 'runs' },
+    values: {
+      '-x --exclude -I -L --label -U -C -W': 'text',
+      '--from-file --to-file': 'read',
+      '--diff-program': 'runs',
+    },
     flags: { '-r --recursive': { operands: 'search' }, '-q --brief': { shows: false } },
   },
   'less more': {
@@ -149,6 +153,8 @@ export const TEXT: Family = {
     when: {
       '(?<![\\w.])(?:str)?env(?:subst)?\\b(?!["./-])|\\$ENV\\b': 'environment',
       '\\b(?:load\\w*|system|eval)\\s*\\(': 'runs',
+      // In place, an expression that only picks something leaves nothing else of the file.
+      '^(?=.* (?:-i|--in-?place)\\b)(?:(?!.*(?:=|del\\(|sort))|.* (?:-n|--null-input)\\b)': 'change',
     },
   },
   xmllint: {
@@ -158,7 +164,12 @@ export const TEXT: Family = {
     values: { '-o -output': 'write', '-xpath': 'text' },
     flags: { '-shell': 'interactive' },
   },
-  pdftotext: { operands: 'read write', longOptions: true, values: { '-f -l -enc': 'text' } },
+  pdftotext: {
+    operands: 'read write',
+    when: { '\\.pdf$': 'unpack' },
+    longOptions: true,
+    values: { '-f -l -enc': 'text' },
+  },
   'pdfinfo identify ffprobe mediainfo': {
     operands: 'read',
     longOptions: true,
@@ -168,7 +179,7 @@ export const TEXT: Family = {
   'cloc tokei scc': {
     operands: 'list',
     implied: '.',
-    values: { '--out --report-file': 'write', '--extract-with --vcs': 'runs' },
+    values: { '--out --report-file --output': 'write', '-o': 'output', '--extract-with --vcs': 'runs' },
   },
   'nm objdump readelf size otool c++filt addr2line': { operands: 'read', values: { '--plugin': 'runs' } },
   fzf: {

@@ -77,8 +77,9 @@ export const TOOLING: Family = {
     commands: { 'list current which where': 'look', exec: { wraps: 0 } },
     otherwise: { does: 'system', when: { '^ plugin[ -]remove': 'destroy' } },
   },
-  'shellcheck hadolint actionlint tflint tfsec checkov vale typos zizmor kubeconform kube-linter luacheck hlint buildifier editorconfig-checker':
+  'shellcheck hadolint actionlint tflint tfsec checkov vale zizmor kubeconform kube-linter luacheck hlint buildifier editorconfig-checker':
     'lint',
+  typos: { does: 'lint', flags: { '-w --write-changes': { does: 'format' } } },
   'shfmt stylua nixfmt alejandra': { does: 'format' },
   taplo: { commands: { 'fmt format': 'format', 'lint check': 'lint' } },
   gitleaks: { values: { '-r --report-path': 'output' }, flags: { '-v --verbose': 'private' }, does: 'lint' },

@@ -17,7 +17,8 @@ export function awk(call: Call): void {
   const isInPlace = valuesOf(call, '-i --include').includes('inplace')
   if (valuesOf(call, '-i --include').some((name) => name !== 'inplace')) act(call, 'runs')
   // In place, a program that prints nothing empties the file.
-  const isSilent = !has(call, '-f --file') && !program.includes('print') && /^0?$|\}$/.test(program.trim())
+  const perLine = program.replace(LITERALS, '_').replace(/\bEND\s*\{[^{}]*\}/, '{}')
+  const isSilent = !has(call, '-f --file') && !perLine.includes('print') && /^0?$|\};?$/.test(perLine.trim())
   const change = isSilent ? 'write' : 'edit'
   for (const file of operands) if (!/^\w+=/.test(file)) act(call, isInPlace ? change : 'read', file)
 

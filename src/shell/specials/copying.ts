@@ -1,6 +1,6 @@
 import { act, hostOf } from '../actions.ts'
 import { type Call, emit, obscure, pathOf } from '../call.ts'
-import type { WriteEffect } from '../effects.ts'
+import type { Effect, WriteEffect } from '../effects.ts'
 import { DOWNLOADED, isPattern, UNKNOWN } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 import { baseName, parentOf, withoutSlash } from '../paths.ts'
@@ -8,6 +8,7 @@ import { touch } from '../touch.ts'
 
 type Transfer = NonNullable<WriteEffect['source']>['by']
 
+const FILTERS = /^(?:g?sed|g?awk|e?grep|perl|[jy]q|sort|uniq|head|tail|cut|cat|tr|iconv|expand|fold|fmt)$/
 const RECENT_STEPS = 8
 const HARD_LINK = "makes a hard link, which can't be followed later"
 
@@ -15,7 +16,13 @@ function endsOf(call: Call): { sources: string[]; target: string } {
   const [folder] = valuesOf(call, '-t --target-directory')
   if (folder !== undefined) return { sources: call.operands, target: `${folder}/` }
   if (call.operands.length === 1) return { sources: call.operands, target: '.' }
-  return { sources: call.operands.slice(0, -1), target: call.operands.at(-1) ?? '.' }
+  // In `cp a b --sparse always` the last word belongs to an option that isn't declared.
+  const late = call.options.find(({ name, spec, values, after }) => {
+    return !spec && name.startsWith('--') && values.length === 0 && after > 1 && after < call.operands.length
+  })
+  if (late) obscure(call, `gives ${call.name} ${late.name}, an unknown option`)
+  const operands = call.operands.slice(0, late?.after)
+  return { sources: operands.slice(0, -1), target: operands.at(-1) ?? '.' }
 }
 
 function arrive(call: Call, source: string, target: string, by: Transfer, how?: WriteEffect['how']): void {
@@ -42,20 +49,23 @@ export function copy(call: Call): void {
   }
 }
 
+/** Whether `path` was last written by a filter that read `original`: `jq … a > b && mv b a` is an edit of `a`. */
+function holdsFiltered(call: Call, path: string, original: string): boolean {
+  const does =
+    (kind: string, wanted: string) =>
+    (effect: Effect): boolean =>
+      effect.kind === kind && 'path' in effect && effect.path === wanted && !('how' in effect && effect.how)
+  const writer = call.frame.line.steps.slice(-RECENT_STEPS).findLast(({ effects }) => effects.some(does('write', path)))
+  return !!writer && FILTERS.test(writer.argv[0] ?? '') && writer.effects.some(does('read', original))
+}
+
 export function move(call: Call): void {
   const { sources, target } = endsOf(call)
   const destination = pathOf(call, target)
   for (const source of sources) {
     const path = pathOf(call, source)
-    // `jq … a > b && mv b a` is an edit of `a`.
-    const isRewrite = call.frame.line.steps.slice(-RECENT_STEPS).some(({ effects }) => {
-      const uses = (kind: string, wanted: string): boolean =>
-        effects.some(
-          (effect) =>
-            effect.kind === kind && 'path' in effect && effect.path === wanted && !('how' in effect && effect.how),
-        )
-      return uses('read', destination) && uses('write', path)
-    })
+    const isRewrite = holdsFiltered(call, path, destination)
+    if (isRewrite && !call.frame.followsSuccess) obscure(call, 'replaces a file even if the step before has failed')
     arrive(call, withoutSlash(source), target, isRewrite ? 'copy' : 'move', isRewrite ? 'edit' : undefined)
     touch(call.step, { kind: 'delete', path, movedTo: destination })
   }

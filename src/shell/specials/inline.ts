@@ -8,6 +8,7 @@ import { findOwnDestruction } from '../signs.ts'
 import { findHazards } from './hazards.ts'
 import { filesOfPlainNode } from './node.ts'
 import { type FileUse, filesOfPlainPython } from './python.ts'
+import { EMPTIES } from './sed.ts'
 
 const TEST_FILE = /^(?:test_\w+|\w+_test|run_?tests)\.py$|\.(?:test|spec)\.[cm]?[jt]s$|_(?:test|spec)\.rb$/
 
@@ -41,7 +42,9 @@ function useOf(call: Call, file: string): string {
   // Perl opens `name|` as a command and `>name` for writing, and a backup's suffix may be a path.
   if (/[|<>]/.test(file) || valuesOf(call, '-i').some((suffix) => /[/*]/.test(suffix))) return 'runs'
   if (!has(call, '-i')) return 'read'
-  return call.name === 'perl' && !has(call, '-p') && !call.args.some((arg) => arg.includes('print')) ? 'write' : 'edit'
+  const code = valuesOf(call, '-e -E').join('\n')
+  const prints = has(call, '-p') || /(?:^|[\s;{(])(?:print|say|puts)\b/.test(code)
+  return prints && !EMPTIES.test(code) ? 'edit' : 'write'
 }
 
 function runFile(call: Call, file: string, args: string[]): void {
@@ -67,6 +70,15 @@ function runFile(call: Call, file: string, args: string[]): void {
 function isProjectTest(call: Call, path: string): boolean {
   const { cwd, root = cwd } = call.frame.line.where
   return TEST_FILE.test(baseName(path)) && isWithin(folded(path), root)
+}
+
+/** Code that the line has written outside the project is none of its tests, whatever runs it. */
+export function judgeStrayTest(call: Call, file: string): void {
+  const { written, where } = call.frame.line
+  const code = written.get(pathOf(call, file))
+  if (code === undefined || isWithin(folded(pathOf(call, file)), where.root ?? where.cwd)) return
+  emit(call, { kind: 'run', program: file })
+  findHazards(call, code)
 }
 
 function judgeCode(call: Call, code: string): void {

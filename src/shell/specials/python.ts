@@ -8,6 +8,7 @@ const LITERAL =
 const BINDING = /^[ \t]*(?:(\w+) *= *(?:Path\((§\d+)\)|(§\d+)) *$|for (\w+) in [[(]([§\d,\s]+)[\])]:)/gm
 const OPEN =
   /(?<![.\w])open\(\s*([§\w]+)\s*(?:,\s*(§\d+)\s*)?(?:,\s*(?:encoding|errors|newline)\s*=\s*§\d+\s*){0,3}\)|(?<![.\w])(?:Path\(([§\w]+)\)|(\w+))\.(read|write)_text\b/g
+const TAKES_TEXT = /\.(?:read\w*|\w*load\w*)\(|\b(?:list|load)\(|\bfor\b/
 const IMPORT = /\bfrom\s+([\w.]+)\s+import\s+([\w, ]+)(?=;|$)|\bimport\s+([\w., ]+)(?=;|$)/gm
 
 const namesOf = indexed((lists: typeof PLAIN_PYTHON) => ({
@@ -69,14 +70,16 @@ function withoutFileUses(source: string, strings: readonly string[], files: File
     bound.set(name, [...(bound.get(name) ?? []), ...textsOf(wrapped ?? plain ?? list)])
     return ''
   })
-  const code = unbound.replace(OPEN, (use, opened, modeAt, wrapped, named, verb) => {
+  const code = unbound.replace(OPEN, (use, opened, modeAt, wrapped, named, verb, at: number) => {
     const subject: string = opened ?? wrapped ?? named
     const paths = subject.startsWith('§') ? textsOf(subject) : bound.get(subject)
     const mode: string = verb?.charAt(0) ?? (modeAt ? textsOf(modeAt)[0] : 'r')
     if (!paths?.every((path) => /^[^"']+$/.test(path)) || !/^[rwa][bt+]*$/.test(mode)) return use
     for (const path of paths) {
-      const readsFirst = !!verb && source.includes(`${subject}.read_text`)
-      const wasRead = readsFirst || files.some((file) => file.path === path && file.action === 'read')
+      // Opening to write empties the file, so its text must be in hand by then.
+      const readsInside = new RegExp(`^\\(\\s*[^\\n;]*${subject}\\)?\\.read_text`).test(unbound.slice(at + use.length))
+      const isOpened = files.some((file) => file.path === path && file.action === 'read')
+      const wasRead = (!!verb && readsInside) || (isOpened && TAKES_TEXT.test(unbound.slice(0, at)))
       const change = wasRead || !mode.startsWith('w') ? 'edit' : 'write'
       files.push({ path, action: /^r[bt]?$/.test(mode) ? 'read' : change })
     }

@@ -24,20 +24,21 @@ export function search(call: Call): void {
     ...valuesOf(call, '-g --glob --iglob').flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : [])),
   ]
   noteShown(call, {
-    patterns: has(call, '-v --invert-match -f --file')
+    patterns: has(call, '-v --invert-match -f --file --passthru --passthrough')
       ? undefined
       : given.length > 0
         ? given
         : call.operands.slice(0, 1),
-    names:
-      names.length > 0 ? names.map((glob) => markGlob(glob.replace(/.*\//, '')).replace(/\{.*\}/, STAR)) : undefined,
+    names: names.length > 0 ? names.map(nameOf) : undefined,
     skipped: skipped.map(markGlob),
   })
 }
 
+const nameOf = (glob: string): string => markGlob(glob.slice(glob.lastIndexOf('/') + 1)).replace(/\{.*\}/, STAR)
+
 /** Unless they are told otherwise, ripgrep and ag leave out what git ignores. */
 function skipsIgnored(call: Call): boolean {
   if (call.name !== 'rg' && call.name !== 'ag') return false
-  if (valuesOf(call, '-g --glob --iglob').some((glob) => matches(markGlob(glob), '.env'))) return false
+  if (valuesOf(call, '-g --glob --iglob').some((glob) => matches(nameOf(glob), '.env'))) return false
   return has(call, '-t --type') || !has(call, '-u --unrestricted --no-ignore --no-ignore-vcs')
 }

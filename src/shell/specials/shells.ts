@@ -25,6 +25,7 @@ export function shell(call: Call): void {
   const [first, ...rest] = call.operands
   const { input } = call.frame
   if (has(call, '-i') && call.step.effects.some(({ kind }) => kind === 'network')) raise(call, 'run-download')
+  call.frame.line.isTracing ||= has(call, '-x')
   const onlyParses = has(call, '-n') && !call.args.includes('+n') && !has(call, '-i')
   if (onlyParses) act(call, has(call, '-c') ? 'look' : 'read', first ?? '-')
   else if (has(call, '-c')) {
