@@ -10,12 +10,13 @@ import { workTreeOf } from './work-tree.ts'
 const MAX_PROJECTS = 256
 const projects = new Map<string, Promise<string>>()
 
-/** One name for a repository however it was cloned: no scheme, no user or password, no port, no `.git`. */
+/** One name for a repository however it was cloned: no scheme, login, port, query or `.git`. */
 export function projectName(remote: string): string {
   const bare = remote
     .trim()
-    .replace(/^[a-z+]+:\/\//i, '')
+    .replace(/^[^/]*:\/\//, '')
     .replace(/^[^/]*@/, '')
+    .replace(/\?.*/s, '')
   return bare
     .replace(/:\d+\/|:/, '/')
     .replace(/(\.git)?\/*$/, '')
@@ -26,8 +27,8 @@ export function projectName(remote: string): string {
 export function projectOf(workTree: string): Promise<string> {
   const project =
     projects.get(workTree) ??
-    Promise.resolve(nodeFacts.git(workTree, ['config', '--get', 'remote.origin.url'])).then((origin) =>
-      origin?.status === 0 ? projectName(origin.stdout) : workTree,
+    Promise.resolve(nodeFacts.git(workTree, ['config', '--get', 'remote.origin.url'])).then(
+      (origin) => (origin?.status === 0 && projectName(origin.stdout)) || workTree,
     )
   remember(projects, workTree, project, MAX_PROJECTS)
   return project
