@@ -1,4 +1,3 @@
-import { CrewError } from '../errors.ts'
 import type { Args } from '../tools/operations.ts'
 import { findChannel, moveCursor, unreadIn } from './channels.ts'
 import { marked, unmark } from './marks.ts'
@@ -57,7 +56,7 @@ export async function searchMessages(
   const { db, store, me } = acting
   const channel = args.channel === undefined ? undefined : await findChannel(acting, args.channel)
   const rows = await db
-    .selectFrom(store.search('messages', wordsOf(args.query)).as('found'))
+    .selectFrom(store.search('messages', args.query).as('found'))
     .select(PREVIEW_COLUMNS)
     .where('team_id', '=', me.team_id)
     .where((row) =>
@@ -73,11 +72,4 @@ export async function searchMessages(
     .limit(args.limit)
     .execute()
   return { messages: rows.map(previewOf) }
-}
-
-/** A query is only words, so nothing in it is syntax to either store. */
-export function wordsOf(query: string): string[] {
-  const words = query.match(/[\p{L}\p{N}]+/gu)
-  if (!words) throw new CrewError('invalid', 'The query has no word to look for.')
-  return words
 }

@@ -199,6 +199,13 @@ onBothStores((newTeam) => {
     expect(await find('café')).toHaveLength(1)
     expect(await find('parser', 'build')).toHaveLength(1)
     expect(await find(`"parser" OR x*'; --`)).toEqual([])
+    await expect(find('%')).rejects.toMatchObject({ code: 'invalid' })
+  })
+
+  test.each(['नमस्ते दुनिया', 'สวัสดี', '日本語、テスト', 'don’t—stop'])('%s is found by its own words', async (body) => {
+    const { one, bob } = await trio()
+    await bob('post_message', { to: 'ann/one', body })
+    expect(bodies(await one('search_messages', { query: body }))).toEqual([body])
   })
 
   test('teams share nothing', async () => {

@@ -2,7 +2,6 @@ import { sql } from 'kysely'
 import { CrewError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import type { Args } from '../tools/operations.ts'
-import { wordsOf } from './inbox.ts'
 import { report } from './record.ts'
 import type { Row } from './schema.ts'
 import { type Acting, isoTime, refuseBeyond, takeTurn } from './work.ts'
@@ -117,7 +116,7 @@ export async function searchNotes(
   { query, limit }: Args<'search_notes'>,
 ): Promise<{ notes: NoteSummary[] }> {
   const rows = await db
-    .selectFrom(store.search('notes', wordsOf(query)).as('found'))
+    .selectFrom(store.search('notes', query).as('found'))
     .select(SUMMARY_COLUMNS)
     .where('team_id', '=', me.team_id)
     .orderBy('recency', 'desc')

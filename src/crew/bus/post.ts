@@ -108,7 +108,7 @@ async function destinationOf(
   }
   const backwards = parent?.in_channel || parent?.sender_id === acting.me.id ? parent.recipient : parent?.sender
   const target = to ?? backwards ?? ''
-  return target.startsWith('#') ? inChannel(acting, target.slice(1)) : addressed(acting, target)
+  return target.startsWith('#') ? inChannel(acting, target.slice(1).toLowerCase()) : addressed(acting, target)
 }
 
 async function inChannel(acting: Acting, name: string): Promise<Destination> {

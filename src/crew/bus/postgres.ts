@@ -24,9 +24,11 @@ export interface PostgresOptions {
 }
 
 /** Punctuation separates words, as it does in SQLite; PostgreSQL alone would keep `src/app.ts` whole. */
+const PUNCTUATION_TO_SPACE = "'[[:punct:]]', ' ', 'g'"
+
 function wordsOf(table: Searchable): string {
   const text = `left(${SEARCHED_COLUMNS[table].join(" || ' ' || ")}, ${LIMITS.searchedCharacters})`
-  return `to_tsvector('simple', regexp_replace(${text}, '[[:punct:]]', ' ', 'g'))`
+  return `to_tsvector('simple', regexp_replace(${text}, ${PUNCTUATION_TO_SPACE}))`
 }
 
 const SCRIPTS = migrations({
@@ -112,9 +114,10 @@ export async function openPostgres(url: string, options: PostgresOptions = {}): 
       await sql`select pg_notify(${HINT_CHANNEL}, topic) from unnest(${topics}::text[]) as topic`.execute(transaction)
     },
     skipLocked: (query) => query.forUpdate().skipLocked(),
-    search: (table, words) =>
+    // What a word is depends on the database's locale, so the query is split there too, as the text was.
+    search: (table, query) =>
       sql`(select *, serial as recency from ${sql.table(table)}
-           where ${sql.raw(wordsOf(table))} @@ plainto_tsquery('simple', ${words.join(' ')}))`,
+           where ${sql.raw(wordsOf(table))} @@ plainto_tsquery('simple', regexp_replace(${query}, ${sql.raw(PUNCTUATION_TO_SPACE)})))`,
     async close() {
       await stopListening()
       await db.destroy()

@@ -9,6 +9,8 @@ import type { Store } from './store.ts'
 const KEPT_STATEMENTS = 400
 /** A checkpoint waits for the disk. At SQLite's default there would be one every hundred messages. */
 const CHECKPOINT_PAGES = 5000
+/** As the index's tokenizer sees them. */
+const WORDS = /[\p{L}\p{N}]+/gu
 
 function searchable(table: Searchable): string {
   const index = `${table}_words`
@@ -61,9 +63,9 @@ export function openSqlite(path: string, onSetAside?: (path: string) => void): S
     transaction: sharingCommits(db),
     publish: async () => {},
     skipLocked: (query) => query,
-    search(table, words) {
+    search(table, query) {
       const index = sql.table(`${table}_words`)
-      const terms = words.map((word) => `"${word}"`).join(' ')
+      const terms = (query.match(WORDS) ?? []).map((word) => `"${word}"`).join(' ')
       return sql`(select found.*, ${index}.rowid as recency from ${index}
                   cross join ${sql.table(table)} as found on found.serial = ${index}.rowid where ${index} match ${terms})`
     },

@@ -15,7 +15,7 @@ export interface Store {
   publish(transaction: Db, topics: string[]): Promise<void>
   /** Locks the rows that a query picks, and passes over those that others have locked. */
   skipLocked<D, T extends keyof D, O>(query: SelectQueryBuilder<D, T, O>): SelectQueryBuilder<D, T, O>
-  /** The rows that hold all the words. `recency` is what to sort them by. */
-  search<T extends Searchable>(table: T, words: string[]): RawBuilder<Row<T> & { recency: number }>
+  /** The rows that hold all the query's words, of which none is syntax. `recency` is what to sort them by. */
+  search<T extends Searchable>(table: T, query: string): RawBuilder<Row<T> & { recency: number }>
   close(): Promise<void>
 }

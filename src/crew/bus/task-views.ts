@@ -1,9 +1,10 @@
 import type { Expression, ExpressionBuilder, SqlBool } from 'kysely'
 import { CrewError } from '../errors.ts'
+import type { TASK_STATUSES } from '../task-status.ts'
 import type { Row, Tables } from './schema.ts'
 import { type Acting, isoTime, type Work } from './work.ts'
 
-export type TaskStatus = 'open' | 'blocked' | 'claimed' | 'done'
+export type TaskStatus = (typeof TASK_STATUSES)[number]
 
 export interface TaskSummary {
   key: string

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { LIMITS } from '../limits.ts'
+import { TASK_STATUSES } from '../task-status.ts'
 import * as field from './fields.ts'
 import { about } from './fields.ts'
 
@@ -24,7 +25,10 @@ function looking<Shape extends z.core.$ZodShape>(description: string, shape: Sha
 const { optional } = z
 const key = field.line
 const to = about('"agent/window", or "agent" for all of its windows. See list_agents.', optional(field.line))
-const query = about('Words that must all occur', field.line)
+const query = about(
+  'Words that must all occur',
+  field.line.check(z.refine((text) => /[\p{L}\p{N}]/u.test(text), 'has no word to look for')),
+)
 const lease_seconds = field.lease(TASK_LEASE_SECONDS)
 const lockTarget = {
   path: about('A file, or a folder with all that is in it', optional(field.path)),
@@ -102,7 +106,7 @@ export const TOOLS = {
   complete_task: changing('Finish a task of yours. Its creator is told.', { key, result: optional(field.detail) }),
   get_task: looking('One task in full.', { key }),
   list_tasks: looking('Tasks, oldest first. Unfinished ones unless a status is given.', {
-    status: optional(z.enum(['open', 'blocked', 'claimed', 'done'])),
+    status: optional(z.enum(TASK_STATUSES)),
     after: about('The "next" of the page before', optional(field.id)),
     limit: field.limit,
   }),

@@ -1,0 +1,1 @@
+export const TASK_STATUSES = ['open', 'blocked', 'claimed', 'done'] as const
