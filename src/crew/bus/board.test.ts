@@ -16,6 +16,14 @@ onBothStores((newTeam) => {
     }
   }
 
+  test('a key that is made up is never one that somebody chose', async () => {
+    const { one } = await pair()
+    const { task } = await one('create_task', { title: 'First' })
+    const number = Number(task.key.replace('task-', ''))
+    for (const ahead of [6, 7]) await one('create_task', { key: `task-${number + ahead}`, title: 'Chosen' })
+    expect((await one('create_task', { title: 'Last' })).task.key).toBe(`task-${number + 8}`)
+  })
+
   test('claims and locks belong to a window, not to its agent', async () => {
     const { one, two } = await pair()
     await one('create_task', { key: 'k', title: 'A task' })

@@ -27,7 +27,7 @@ export async function createTask(acting: Acting, args: Args<'create_task'>): Pro
   const turn = await takeTurn(acting, me.team_id)
   refuseBeyond(await countUnfinished(acting), LIMITS.unfinishedTasks, 'unfinished tasks')
 
-  const key = args.key ?? `task-${turn}`
+  const key = args.key ?? (await freeKey(acting, turn))
   const task = await db
     .insertInto('tasks')
     .values({
@@ -60,6 +60,15 @@ export async function createTask(acting: Acting, args: Args<'create_task'>): Pro
     me.id,
   )
   return { task: await fullViewOf(acting, task) }
+}
+
+/** Models choose keys such as `task-3` themselves. The caller holds the team's turn. */
+async function freeKey({ db, me }: Acting, from: number): Promise<string> {
+  const inTeam = db.selectFrom('tasks').select('serial').where('team_id', '=', me.team_id)
+  for (let number = from; ; number++) {
+    const key = `task-${number}`
+    if (!(await inTeam.where('key', '=', key).executeTakeFirst())) return key
+  }
 }
 
 export async function getTask(acting: Acting, { key }: Args<'get_task'>): Promise<{ task: TaskView }> {
