@@ -61,7 +61,7 @@ export function createCrew(runtime: Runtime): Feature {
   return {
     name: 'crew',
     isOn: isEnabled,
-    calls: createCalls(machineOf),
+    calls: createCalls(machineOf, isEnabled),
     // The windows of the last daemon count from the first snapshot on.
     prepare() {
       try {

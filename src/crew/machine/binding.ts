@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import * as z from 'zod/mini'
 import type { Locations } from '../../core/locations.ts'
 import { SECOND } from '../../core/units.ts'
-import { readText, writeAtomically } from '../../system/files.ts'
+import { readKernelFile, readText, writeAtomically } from '../../system/files.ts'
 import { isAlive } from '../../system/processes.ts'
 import { digest } from '../credentials.ts'
 
@@ -67,9 +67,14 @@ export function writeBinding(locations: Locations, binding: Binding): void {
   ifDiskAllows(() => writeAtomically(bindingPath(locations, keyOf(binding.conversation)), JSON.stringify(binding)))
 }
 
+/** A dead process keeps its pid until it is reaped, which in a container with no init is never. */
+export function isUnreaped(pid: number): boolean {
+  return /\) Z [^)]*$/.test(readKernelFile(`/proc/${pid}/stat`))
+}
+
 /** After a reboot its pid may be anybody's. */
 export function isGone({ pid, bound_at }: Binding): boolean {
-  return bound_at < Date.now() - (uptime() + 1) * SECOND || (pid !== undefined && !isAlive(pid))
+  return bound_at < Date.now() - (uptime() + 1) * SECOND || (pid !== undefined && (!isAlive(pid) || isUnreaped(pid)))
 }
 
 /** The binding that a hook may act with, or why there is none. */

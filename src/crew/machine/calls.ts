@@ -27,7 +27,7 @@ const caller = z.object({
 export type Caller = z.infer<typeof caller>
 
 /** The daemon's calls for the mod, the proxy, the console and the hook helper. Each answers with an `Outcome`. */
-export function createCalls(machineOf: () => Machine): Record<string, Call> {
+export function createCalls(machineOf: () => Machine, isEnabled: () => boolean): Record<string, Call> {
   let lookedAt = 0
 
   function machine(): Machine {
@@ -55,19 +55,22 @@ export function createCalls(machineOf: () => Machine): Record<string, Call> {
   return {
     'crew.tool': define(z.extend(caller, { request }), async (body, signal) => {
       const seat = seatOf(body)
-      return (await machine().muster()).callTool(seat, body.request, signal)
+      return (await machine().currentCrew()).callTool(seat, body.request, signal)
     }),
     'crew.leave': define(z.object({ conversation: id, pid }), async ({ conversation, pid }) => {
       machine().roster.leave(conversation, pid)
     }),
-    'crew.console': define(z.object({ folder, request }), async ({ folder, request }, signal) =>
-      (await machine().muster()).callTool(folder, request, signal),
-    ),
+    'crew.console': define(z.object({ folder, request }), async ({ folder, request }, signal) => {
+      machineOf().roster.closeTheGone()
+      return (await machineOf().currentCrew()).callTool(folder, request, signal)
+    }),
     'crew.relay': define(
       z.object({ conversation: id, identity: z.object({ credential: z.string(), epoch: z.int() }), request }),
       async ({ conversation, identity, request }, signal) =>
-        (await machine().muster()).relay(conversation, identity, request, signal),
+        (await machine().currentCrew()).relay(conversation, identity, request, signal),
     ),
-    'crew.move': define(z.object({}), () => machine().move()),
+    'crew.move': define(z.object({}), async () => {
+      if (isEnabled()) await machine().followMembership()
+    }),
   }
 }

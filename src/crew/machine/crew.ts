@@ -15,12 +15,14 @@ import { noSuchTool } from '../tools/operations.ts'
 import { Attendant, GREETING_GRACE_MS } from './attendant.ts'
 import { bindingsFolder, ifDiskAllows, pendingPath } from './binding.ts'
 import { type Connection, connect } from './connection.ts'
-import { keepTrying } from './pacing.ts'
+import { keepTrying, within } from './pacing.ts'
 import { withPlace } from './places.ts'
 import type { Roster } from './roster.ts'
 import type { Seat } from './seat.ts'
 
 const TEND_MS = 5 * SECOND
+/** A team's server that is down must not double the wait of whoever comes next. */
+const SEE_OFF_MS = 300
 
 export interface CrewParts {
   runtime: Runtime
@@ -78,6 +80,12 @@ export class Crew {
     if (!wasClosed || seat.isOpen || !this.#attendants.delete(seat)) return
     attendant.stop()
     this.#parts.roster.drop(seat)
+  }
+
+  /** Waits for the bus to hear of the windows that have closed. */
+  async seeOff(): Promise<void> {
+    const closed = this.#parts.roster.closed()
+    if (closed.length > 0) await within(SEE_OFF_MS, () => Promise.all(closed.map((seat) => this.attend(seat))))
   }
 
   /** Calls a tool for a window; or, with only a folder, for the console. */

@@ -92,7 +92,7 @@ async function greet(
   const isOfUse = signal !== undefined && machine.isWanted && !machine.crew?.problem
   const patience = machine.membership ? TEAM_OPENING_MS : LOCAL_OPENING_MS
   const opening = isOfUse
-    ? await within(patience, async (late) => (await machine.muster()).attendantOf(seat).greeting(late))
+    ? await within(patience, async (late) => (await machine.currentCrew()).attendantOf(seat).greeting(late))
     : undefined
   void Promise.allSettled([opening?.confirm()]).then(() => {
     seat.isGreeted = true

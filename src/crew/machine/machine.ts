@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '../../core/text.ts'
 import type { Runtime } from '../../runtime/feature.ts'
 import type { LockView } from '../bus/locks.ts'
@@ -61,7 +62,15 @@ export class Machine {
   /** The locks as they are known now. A team's server is not waited for. */
   async locks(): Promise<LockView[]> {
     const crew = this.crew ?? (this.#isPending ? await this.muster().catch(() => undefined) : undefined)
-    return crew?.locks ?? []
+    const ended = new Set(this.roster.closed().map(({ binding }) => binding.address))
+    return crew?.locks.filter(({ holder }) => !ended.has(holder)) ?? []
+  }
+
+  /** The crew for whoever is about to look at it: no window that has closed is listed, or holds anything. */
+  async currentCrew(): Promise<Crew> {
+    const crew = await this.muster()
+    await crew.seeOff()
+    return crew
   }
 
   muster(): Promise<Crew> {
@@ -74,8 +83,14 @@ export class Machine {
     return this.#starting
   }
 
-  /** Follows a join, a leave or the loss of the store: each window ends in the old crew and begins in the new. */
-  async move(): Promise<void> {
+  /** Follows a join or a leave. One that changes nothing must not cost the windows their tasks and locks. */
+  async followMembership(): Promise<void> {
+    await this.#moving
+    if (this.problem || !isDeepStrictEqual(readMembership(this.#runtime.locations), this.membership)) await this.#move()
+  }
+
+  /** Each window ends in the old crew and begins in the new. */
+  async #move(): Promise<void> {
     const running = this.#starting
     this.#starting = undefined
     this.#moving = this.#moving.then(async () => {
@@ -105,7 +120,7 @@ export class Machine {
     if (this.problem) throw new CrewError('invalid', this.problem)
     const { Crew } = await import('./crew.ts')
     const { roster, membership } = this
-    const onLost = (): void => void this.move().catch(this.#logFailure)
+    const onLost = (): void => void this.#move().catch(this.#logFailure)
     const crew = await Crew.start({ runtime: this.#runtime, roster, membership, onLocks: this.#onChange, onLost })
     this.crew = crew
     // Some may have come or gone while it started.

@@ -32,6 +32,10 @@ export class Roster {
     return this.all().filter(({ isOpen }) => isOpen)
   }
 
+  closed(): Seat[] {
+    return this.all().filter(({ isOpen }) => !isOpen)
+  }
+
   get(conversation: string): Seat | undefined {
     return this.#seats.get(conversation)
   }

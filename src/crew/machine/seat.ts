@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs'
 import type { Locations } from '../../core/locations.ts'
+import { SECOND } from '../../core/units.ts'
 import { isAlive } from '../../system/processes.ts'
 import { newSecret } from '../credentials.ts'
-import { type Binding, bindingPath, keyOf, readBinding, writeBinding } from './binding.ts'
+import { type Binding, bindingPath, isUnreaped, keyOf, readBinding, writeBinding } from './binding.ts'
 import { Edits } from './edits.ts'
 import { Ground } from './ground.ts'
 
@@ -28,6 +29,7 @@ export class Seat {
   /** Until the opening context has been given, or missed, a wake could repeat what it says. */
   isGreeted = false
   readonly #locations: Locations
+  #seenRunningAt = 0
 
   constructor(locations: Locations, home: Home, occupant: Occupant) {
     this.#locations = locations
@@ -67,7 +69,14 @@ export class Seat {
   }
 
   get isGone(): boolean {
-    return this.binding.pid !== undefined && !isAlive(this.binding.pid)
+    const { pid } = this.binding
+    if (pid === undefined) return false
+    if (!isAlive(pid)) return true
+    // The closer look reads a file, and every contested edit asks this of every window.
+    if (Date.now() - this.#seenRunningAt < SECOND) return false
+    if (isUnreaped(pid)) return true
+    this.#seenRunningAt = Date.now()
+    return false
   }
 
   /** Starts over in another crew. */

@@ -15,6 +15,7 @@ export type CrewStatus = FeatureStatus & Digest & { endpoint: string }
 export const NO_CREW: Digest = { windows: [], unfinished_tasks: 0, tasks: [], locks: [], activity: [] }
 
 export async function statusOf(machine: Machine, locations: Locations): Promise<CrewStatus> {
+  machine.roster.closeTheGone()
   const endpoint = machine.membership?.endpoint ?? 'local'
   const hasBus = machine.isWanted || machine.membership || machine.problem || existsSync(databasePath(locations))
   if (!hasBus) return { ...NO_CREW, endpoint, summary: 'No second window yet' }
@@ -22,7 +23,9 @@ export async function statusOf(machine: Machine, locations: Locations): Promise<
   const knownProblem = (): string | undefined => machine.problem ?? machine.crew?.problem
   const overview = knownProblem()
     ? undefined
-    : await within(OVERVIEW_MS, async (late) => (await machine.muster()).connection.asAgent('get_overview', {}, late))
+    : await within(OVERVIEW_MS, async (late) =>
+        (await machine.currentCrew()).connection.asAgent('get_overview', {}, late),
+      )
   if (!overview) {
     const problem = knownProblem() ?? `The crew (${endpoint}) does not answer.`
     const fix = machine.membership
@@ -31,7 +34,7 @@ export async function statusOf(machine: Machine, locations: Locations): Promise<
     return { ...NO_CREW, endpoint, summary: problem, problems: [{ problem, fix }] }
   }
   const counts = [
-    plural(overview.windows.length, 'window'),
+    plural(overview.windows.filter(({ you }) => !you).length, 'window'),
     plural(overview.unfinished_tasks, 'task'),
     plural(overview.locks.length, 'lock'),
   ]
