@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { adapter as antigravity } from '../../src/hosts/antigravity/adapter.ts'
 import { HOST_PARTS } from '../../src/hosts/hosts.ts'
 import { relay } from '../../src/hosts/relay.ts'
@@ -143,7 +143,9 @@ test('Codex is told of an allow at PermissionRequest alone', async () => {
   const ask = (event, rest = {}) => hook(s, 'codex', event, { ...likeClaude(s, 'npm test'), ...rest })
   expect((await ask('PermissionRequest')).hookSpecificOutput.decision).toEqual({ behavior: 'allow' })
   expect(await ask('PreToolUse')).toEqual({})
-  expect(await ask('PermissionRequest', { transcript_path: null })).toEqual({})
+  for (const transcript_path of [null, join(s.home, 'gone.jsonl')]) {
+    expect(await ask('PermissionRequest', { transcript_path })).toEqual({})
+  }
 })
 
 test('a wait for room ends in a run, or in a refusal before the host gives up', async () => {
@@ -174,6 +176,31 @@ describe('Antigravity', () => {
     expect((await send(s, 'PreToolUse', {}, '--auto-approve')).decision).toBe('auto_approve')
     s.write(join(s.home, '.gemini/antigravity-cli/settings.json'), { permissions: { ask: ['command(npm)'] } })
     expect((await send(s, 'PreToolUse', {}, '--auto-approve')).decision).toBe('allow')
+  })
+
+  test.each([
+    ['read_file(README.md)', 'cat README.md'],
+    ['read_file(PROJECT)', 'cat README.md'],
+    ['write_file(/tmp)', 'npm test > /tmp/gaffer-never-written.log'],
+    ['write_file(*)', 'npm test > /tmp/gaffer-never-written.log'],
+  ])('nor against %s in its deny list', async (entry, CommandLine) => {
+    const s = project()
+    const decide = async () =>
+      (await hook(s, 'antigravity', 'PreToolUse', likeAntigravity(s, CommandLine), '--auto-approve')).decision
+    const deny = (entry) =>
+      s.write(join(s.home, '.gemini/antigravity-cli/settings.json'), { permissions: { deny: [entry] } })
+    deny('read_file(/elsewhere)')
+    expect(await decide()).toBe('auto_approve')
+    deny(entry.replace('PROJECT', s.project))
+    expect(await decide()).toBe('allow')
+  })
+
+  test('takes no passing shell for its host, where the two cannot be told apart', () => {
+    const s = project()
+    const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin')
+    onTestFinished(() => platform.mockRestore())
+    const pidAt = (event) => antigravity.translate(inputOf(s, event, likeAntigravity(s, 'ls'))).conversation.pid
+    expect([pidAt('PreToolUse'), pidAt('PostToolUse')]).toEqual([undefined, expect.any(Number)])
   })
 
   test('has its file tools judged by their paths', async () => {

@@ -31,7 +31,9 @@ export const adapter: Adapter = {
     const root = realFolder(resolve(first ?? (text(payload.cwd) || workdir)))
     const event = toEvent(input, resolve(root, workdir), directories)
     const id = text(payload.conversationId) || text(env.ANTIGRAVITY_CONVERSATION_ID)
-    return event && { conversation: { id, host: 'antigravity', root, canAsk: true, pid: hostPid() }, events: [event] }
+    // That hook's shell stays to give a fallback, and only Linux shows what lies behind it. Its end is not the window's.
+    const pid = input.event === 'PreToolUse' && process.platform !== 'linux' ? undefined : hostPid()
+    return event && { conversation: { id, host: 'antigravity', root, canAsk: true, pid }, events: [event] }
   },
 
   render(input, { verdict, line, context = [] }) {

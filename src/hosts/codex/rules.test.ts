@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { parseRules } from './rules.ts'
+import { scratch } from '../../../test/support/fixtures.ts'
+import { parseRules, readRules } from './rules.ts'
 
 const spelled = (source) => parseRules(source).map(({ behavior, rule }) => `${behavior} ${rule}`)
 
@@ -21,4 +22,14 @@ test.each([
   'prefix_rule(pattern=["a"], decision="prompt"',
 ])('a file that must be run to be understood may match any command: %j', (source) => {
   expect(spelled(source)).toEqual(['ask Bash'])
+})
+
+test("an administrator's required rules may match any command", () => {
+  const s = scratch()
+  const rules = () => readRules(s.home, {}, s.project, `${s.home}/etc`)
+  s.write(`${s.home}/etc/requirements.toml`, 'allowed_approval_policies = ["on-request"]\n')
+  expect(rules()).toEqual([])
+  const required = '[rules]\nprefix_rules = [{ pattern = [{ token = "npm" }], decision = "prompt" }]\n'
+  s.write(`${s.home}/etc/requirements.toml`, required)
+  expect(rules()).toEqual([{ behavior: 'ask', rule: 'Bash' }])
 })

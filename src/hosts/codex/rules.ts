@@ -20,11 +20,13 @@ export function codexFolder(home: string, env: NodeJS.ProcessEnv): string {
 }
 
 /** The user's `prompt` and `forbidden` rules, spelled as Claude Code's. */
-export function readRules(home: string, env: NodeJS.ProcessEnv, root: string): HostRule[] {
-  const own = [codexFolder(home, env), '/etc/codex']
+export function readRules(home: string, env: NodeJS.ProcessEnv, root: string, system = '/etc/codex'): HostRule[] {
+  const own = [codexFolder(home, env), system]
   const above: string[] = []
   for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) above.push(join(folder, '.codex'))
   try {
+    // An administrator's rules are TOML, whose parser every hook would have to load.
+    if (readHostFile(join(system, 'requirements.toml')).includes('prefix_rules')) return [EVERY_COMMAND]
     const sources = own.flatMap(rulesFilesOf).map(readHostFile)
     let spare = MAX_PROJECT_CHARS
     for (const path of above.filter((folder) => !own.includes(folder)).flatMap(rulesFilesOf)) {

@@ -13,11 +13,10 @@ export interface Turn {
 
 /** `undefined` when the conversation's transcript does not tell. */
 export function turnOf({ transcript_path: path, turn_id: id, tool_input: input }: Payload): Turn | undefined {
-  if (path === null) return undefined
-  const tail = readPart(text(path), -TAIL_BYTES)
-  // With no transcript, the one sign of a sandbox is the reason that the model gives for leaving it.
-  if (tail === undefined) return { isPlanning: false, isSandboxed: 'description' in fields(input) }
+  // Codex always has the field. Without it, the one sign of a sandbox is the model's reason for leaving it.
+  if (path === undefined) return { isPlanning: false, isSandboxed: 'description' in fields(input) }
 
+  const tail = readPart(text(path), -TAIL_BYTES) ?? ''
   const line = tail.split('\n').findLast((each) => each.includes('"type":"turn_context"'))
   const { turn_id, collaboration_mode, sandbox_policy } = fields(parseFields(line ?? '')?.payload)
   if (!sandbox_policy || turn_id !== id) return undefined
