@@ -6,6 +6,7 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
+  renameSync,
   statSync,
   symlinkSync,
 } from 'node:fs'
@@ -140,6 +141,39 @@ test('settings that are a link into dotfiles stay a link', async () => {
   expect(lstatSync(join(s.home, '.claude/settings.json')).isSymbolicLink()).toBe(true)
   expect(readJson(s, 'dotfiles/claude.json').hooks.PreToolUse).toHaveLength(1)
   expect(statSync(join(s.home, 'dotfiles/claude.json')).mode & 0o777).toBe(0o640)
+})
+
+test('so do settings that an install made, and that were moved into dotfiles afterwards', async () => {
+  const s = furnished({ 'dotfiles/README': '' })
+  await s.json('install', 'codex')
+  const names = ['hooks.json', 'config.toml']
+  for (const name of names) {
+    renameSync(join(s.home, '.codex', name), join(s.home, 'dotfiles', name))
+    symlinkSync(`../dotfiles/${name}`, join(s.home, '.codex', name))
+  }
+  await s.json('uninstall')
+  expect(names.map((name) => read(s, `dotfiles/${name}`))).toEqual(['{}\n', ''])
+  for (const name of names) expect(lstatSync(join(s.home, '.codex', name)).isSymbolicLink()).toBe(true)
+})
+
+test('a file keeps the permissions that the umask would take from a new one', async () => {
+  const s = furnished()
+  const path = join(s.home, '.codex/hooks.json')
+  chmodSync(path, 0o666)
+  await s.json('install', 'codex')
+  expect(statSync(path).mode & 0o777).toBe(0o666)
+})
+
+test('a hook that the user has added for another event outlives an install, and goes with the uninstall', async () => {
+  const s = furnished({})
+  await s.json('install', 'claude', '--hooks')
+  const settings = readJson(s, '.claude/settings.json')
+  const command = settings.hooks.SessionEnd[0].hooks[0].command.replace('SessionEnd', 'PreCompact')
+  settings.hooks.PreCompact = [{ hooks: [{ type: 'command', command }] }]
+  s.write(join(s.home, '.claude/settings.json'), settings)
+  expect((await s.json('install', 'claude')).changes).toEqual([])
+  await s.json('uninstall')
+  expect(read(s, '.claude/settings.json')).not.toContain('gaffer-launcher')
 })
 
 test('of a key that is written twice, the one that the host reads gets the hooks', async () => {

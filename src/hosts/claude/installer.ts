@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { packageRoot } from '../../system/installation.ts'
 import { isOnPath } from '../../system/programs.ts'
-import { type HookGroup, hookedEvents, ourHandlers, setGroups } from '../install/hook-groups.ts'
+import { type HookGroup, hookedEvents, ourHandlers, removeGroups, setGroups } from '../install/hook-groups.ts'
 import { hookCommand, type Installer, type Site } from '../install/installer.ts'
 import { JsonFile } from '../install/json-file.ts'
-import { homeVariables, runsLauncher } from '../install/launcher.ts'
+import { runsLauncher } from '../install/launcher.ts'
 import { addServer, removeServer } from '../install/mcp-server.ts'
 import { UnreadableFile } from '../install/plan.ts'
 import { adapter } from './adapter.ts'
@@ -30,6 +30,7 @@ const GOES_IDLE = ['SessionStart', 'Stop']
 /** A little longer than the watcher lives. */
 const WATCHER_TIMEOUT_S = 15_000
 const HELP_WITHIN_MS = 10_000
+const HOME_SETTING = ['env', 'GAFFER_HOME']
 
 export const installer: Installer = {
   title: 'Claude Code',
@@ -39,7 +40,7 @@ export const installer: Installer = {
 
   add(site, { hooks }) {
     const settings = settingsOf(site)
-    if (hooks ?? !(hasMod(site) || (!hasHooks(site) && loadsMods(site)))) {
+    if (hooks ?? needsHooks(site)) {
       removeMod(site)
       setGroups(settings, groupsFor(site), runsLauncher)
       addServer(serversOf(site), site.locations)
@@ -49,10 +50,9 @@ export const installer: Installer = {
       if (isUsersLink) throw new UnreadableFile(modPath(site), 'Gaffer did not put it there')
       // A link, so that the mod is always as new as the package.
       site.plan.link(modPath(site), join(packageRoot(), 'plugin'), "a link to Gaffer's mod")
-      for (const [name, value] of homeVariables(site.locations, site.env)) {
-        const isUsers = settings.get(['env', name]) !== undefined && !settings.isOurs(['env', name])
-        if (name === 'GAFFER_HOME' && !isUsers) settings.set(['env', name], value, `${name}, for the mod`)
-      }
+      const isUsers = settings.get(HOME_SETTING) !== undefined && !settings.isOurs(HOME_SETTING)
+      if (site.env.GAFFER_HOME && !isUsers)
+        settings.set(HOME_SETTING, site.locations.config, 'GAFFER_HOME, for the mod')
     }
     return ['Claude Code: start it afresh.']
   },
@@ -81,12 +81,18 @@ const modPath = (site: Site): string => join(folderOf(site), 'skills/gaffer')
 const hasMod = (site: Site): boolean => site.plan.readLink(modPath(site))?.endsWith('/plugin') ?? false
 const hasHooks = (site: Site): boolean => hookedEvents(settingsOf(site), runsLauncher).length > 0
 
+/** What is installed stays. At a first install the client is asked. */
+function needsHooks(site: Site): boolean {
+  return !hasMod(site) && (hasHooks(site) || !loadsMods(site))
+}
+
 /** A client that is not on PATH belongs to an editor or an app, which keeps it new. */
 function loadsMods({ env }: Site): boolean {
   const { error, stdout } = spawnSync('claude', ['plugin', '--help'], {
     env,
     encoding: 'utf8',
     timeout: HELP_WITHIN_MS,
+    killSignal: 'SIGKILL',
   })
   return error !== undefined || /\bmods?\b/.test(stdout)
 }
@@ -105,10 +111,10 @@ function groupsFor({ locations }: Site): Record<string, HookGroup> {
 function removeMod(site: Site): void {
   if (hasMod(site)) site.plan.remove(modPath(site), "the link to Gaffer's mod")
   const settings = settingsOf(site)
-  if (settings.isOurs(['env', 'GAFFER_HOME'])) settings.remove(['env', 'GAFFER_HOME'], 'GAFFER_HOME')
+  if (settings.isOurs(HOME_SETTING)) settings.remove(HOME_SETTING, 'GAFFER_HOME')
 }
 
 function removeHooks(site: Site): void {
   if (hasHooks(site)) removeServer(serversOf(site))
-  setGroups(settingsOf(site), {}, runsLauncher)
+  removeGroups(settingsOf(site), runsLauncher)
 }

@@ -55,7 +55,7 @@ export class CodexConfig {
   removeServer(): void {
     if (!this.hasOurServer) return
     this.#write(this.#text.replace(OUR_TABLES, ''), undefined)
-    if (this.#text === '' && this.#plan.made.has(this.path)) this.#plan.remove(this.path, WHAT)
+    if (this.#text === '' && this.#plan.isOwnFile(this.path)) this.#plan.remove(this.path, WHAT)
   }
 
   /** TOML can spell a table in many ways, so the result is read back to see that nothing else has changed. */

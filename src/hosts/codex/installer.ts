@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { isOnPath } from '../../system/programs.ts'
-import { handlersOf, hookedEvents, setGroups } from '../install/hook-groups.ts'
+import { handlersOf, hookedEvents, removeGroups, setGroups } from '../install/hook-groups.ts'
 import type { Installer, Site } from '../install/installer.ts'
 import { JsonFile } from '../install/json-file.ts'
 import { launcherPath } from '../install/launcher.ts'
@@ -41,7 +41,7 @@ export const installer: Installer = {
       const handlers = list(hooks.get(['hooks', event])).flatMap(handlersOf)
       return !handlers.slice(handlers.findIndex(isOurs)).every(isOurs)
     })
-    setGroups(hooks, {}, isOurs)
+    removeGroups(hooks, isOurs)
     configOf(site).removeServer()
     return shiftsOthers
       ? ["Codex: it trusts a hook by its place, so approve yours that came after Gaffer's again in `/hooks`."]

@@ -11,32 +11,50 @@ export type IsOurs = (handler: Record<string, unknown>) => boolean
 
 /** Our handlers for an event, wherever the user has moved them. */
 export function ourHandlers(file: JsonFile, event: string, isOurs: IsOurs): Record<string, unknown>[] {
-  return list(file.get(['hooks', event]))
-    .flatMap(handlersOf)
-    .filter(isOurs)
+  return groupsOf(file, event).flat().filter(isOurs)
 }
 
 export function hookedEvents(file: JsonFile, isOurs: IsOurs): string[] {
   return Object.keys(fields(file.get(['hooks']))).filter((event) => ourHandlers(file, event, isOurs).length > 0)
 }
 
-/** Leaves exactly `wanted` of ours in the file. Ours keep their places and new ones go last: Codex's trust is by position. */
+/**
+ * Ours keep their places and new ones go last: Codex's trust is by position. Other events are left alone, since the
+ * user may have hooked one with our command.
+ */
 export function setGroups(file: JsonFile, wanted: Record<string, HookGroup>, isOurs: IsOurs): void {
-  const names = Object.keys(wanted)
-  const what = names.length > 0 ? `hooks for ${names.join(', ')}` : "Gaffer's hooks"
-  for (const event of new Set([...hookedEvents(file, isOurs), ...names])) {
-    const groups = (): Record<string, unknown>[][] => list(file.get(['hooks', event])).map(handlersOf)
-    const isWhollyOurs = (handlers: Record<string, unknown>[]): boolean => handlers.length > 0 && handlers.every(isOurs)
-    const kept = wanted[event] ? groups().findIndex(isWhollyOurs) : -1
-
-    for (const [at, handlers] of [...groups().entries()].reverse()) {
-      if (at === kept) continue
-      const mine = handlers.flatMap((handler, index) => (isOurs(handler) ? [['hooks', index]] : []))
-      for (const path of isWhollyOurs(handlers) ? [[]] : mine.reverse())
-        file.remove(['hooks', event, at, ...path], what)
-    }
-    if (wanted[event]) file.set(['hooks', event, kept >= 0 ? kept : groups().length], wanted[event], what)
+  const what = `hooks for ${Object.keys(wanted).join(', ')}`
+  for (const [event, group] of Object.entries(wanted)) {
+    const kept = groupsOf(file, event).findIndex((handlers) => isWhollyOurs(handlers, isOurs))
+    removeOurs(file, event, isOurs, what, kept)
+    file.set(['hooks', event, kept >= 0 ? kept : groupsOf(file, event).length], group, what)
   }
+}
+
+export function removeGroups(file: JsonFile, isOurs: IsOurs): void {
+  for (const event of hookedEvents(file, isOurs)) removeOurs(file, event, isOurs, "Gaffer's hooks")
+}
+
+/** From the last to the first, so that no removal moves what is still to be removed. */
+function removeOurs(file: JsonFile, event: string, isOurs: IsOurs, what: string, keptGroup?: number): void {
+  for (const [at, handlers] of [...groupsOf(file, event).entries()].reverse()) {
+    if (at === keptGroup) continue
+    if (isWhollyOurs(handlers, isOurs)) {
+      file.remove(['hooks', event, at], what)
+      continue
+    }
+    for (const [index, handler] of [...handlers.entries()].reverse()) {
+      if (isOurs(handler)) file.remove(['hooks', event, at, 'hooks', index], what)
+    }
+  }
+}
+
+function isWhollyOurs(handlers: Record<string, unknown>[], isOurs: IsOurs): boolean {
+  return handlers.length > 0 && handlers.every(isOurs)
+}
+
+function groupsOf(file: JsonFile, event: string): Record<string, unknown>[][] {
+  return list(file.get(['hooks', event])).map(handlersOf)
 }
 
 export function handlersOf(group: unknown): Record<string, unknown>[] {

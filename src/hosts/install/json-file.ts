@@ -48,7 +48,7 @@ export class JsonFile {
     this.#plan.write(this.path, removeValue(this.#text, path), what)
     this.#plan.made.delete(this.#markOf(path))
     const parent = path.slice(0, -1)
-    if (parent.length === 0 && this.#text === EMPTY && this.#plan.made.has(this.path))
+    if (parent.length === 0 && this.#text === EMPTY && this.#plan.isOwnFile(this.path))
       this.#plan.remove(this.path, what)
     else if (this.isOurs(parent) && Object.keys(this.get(parent) as object).length === 0) this.remove(parent, what)
   }

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import {
   accessSync,
+  chmodSync,
   constants,
   existsSync,
   lstatSync,
@@ -75,6 +76,11 @@ export class Plan {
     this.#change(path, this.#draft(path, readLink), { link: target }, what)
   }
 
+  /** Whether an install made this file, and the user has not put a link to a copy in its place. */
+  isOwnFile(path: string): boolean {
+    return this.made.has(path) && readLink(path).before.link === undefined
+  }
+
   /** For a path that has been read. */
   remove(path: string, what: string): void {
     const draft = this.#drafts.get(path)
@@ -103,7 +109,7 @@ export class Plan {
 
   apply(): void {
     for (const [path, { after, mode, hasBom }] of this.#changed()) {
-      if (after.text !== undefined) writeAtomically(followLink(path), hasBom ? BOM + after.text : after.text, mode)
+      if (after.text !== undefined) writeFile(followLink(path), hasBom ? BOM + after.text : after.text, mode)
       else if (after.link !== undefined) linkAtomically(path, after.link)
       else this.#erase(path)
     }
@@ -150,6 +156,12 @@ function readFile(path: string): Pick<Draft, 'before' | 'mode' | 'hasBom'> {
   if (!isUtf8(bytes)) throw new UnreadableFile(path, 'it is not UTF-8')
   const hasBom = bytes.toString().startsWith(BOM)
   return { before: { text: new TextDecoder().decode(bytes) }, mode: stats.mode & PERMISSION_BITS, hasBom }
+}
+
+function writeFile(path: string, text: string, mode: number | undefined): void {
+  writeAtomically(path, text, mode)
+  // The replacement is a new file, from whose permissions the umask has taken its share.
+  if (mode !== undefined) chmodSync(path, mode)
 }
 
 function readLink(path: string): Pick<Draft, 'before'> {
