@@ -2,12 +2,15 @@ import { loadSettings } from '../config/load.ts'
 import { statOf } from '../config/sources.ts'
 import type { Locations } from '../core/locations.ts'
 import { messageOf, plural } from '../core/text.ts'
+import { membershipPath } from '../crew/team/membership.ts'
 import { callDaemon } from '../daemon/client.ts'
 import { ensureDaemon } from '../daemon/control.ts'
 import { logPath } from '../daemon/launch.ts'
 import type { DaemonStatus } from '../daemon/status.ts'
 import type { Problem } from '../hosts/install/installer.ts'
 import { quote } from '../hosts/quote.ts'
+import { credentialsPath } from '../jev/credentials.ts'
+import { findHang } from './hang.ts'
 
 export interface Check {
   name: string
@@ -20,13 +23,15 @@ const OTHERS_ANY = 0o077
 const OTHERS_WRITE = 0o022
 const PREPARE_WITHIN_MS = 20_000
 
-/** Whoever can write Gaffer's config or hooks can run code as the user, and the state holds the user's commands. */
+/** Whoever can write the config or hooks can run code as the user. The rest holds the user's commands and keys. */
 export function checkPermissions(locations: Locations): Check {
   const { config, state, socketFolder } = locations
   const { sources } = loadSettings(locations)
   const limits = new Map([
     ...[config, ...sources.map(({ path }) => path)].map((path) => [path, OTHERS_WRITE] as const),
-    ...[state, socketFolder].map((path) => [path, OTHERS_ANY] as const),
+    ...[state, socketFolder, credentialsPath(locations), membershipPath(locations)].map(
+      (path) => [path, OTHERS_ANY] as const,
+    ),
   ])
   const problems = [...limits].flatMap(([path, forbidden]): Problem[] => {
     const stats = statOf(path)
@@ -37,7 +42,8 @@ export function checkPermissions(locations: Locations): Check {
     // Many systems give each user a group of their own, and let it write.
     const ownGroup = forbidden === OTHERS_WRITE && stats.gid === stats.uid ? 0o070 : 0
     if (!(stats.mode & forbidden & ~ownGroup)) return []
-    const [what, mode] = forbidden === OTHERS_ANY ? ['open to', '700'] : ['writable by', 'go-w']
+    const privateMode = stats.isDirectory() ? '700' : '600'
+    const [what, mode] = forbidden === OTHERS_ANY ? ['open to', privateMode] : ['writable by', 'go-w']
     return [{ problem: `${path} is ${what} other users.`, fix: `Run: chmod ${mode} ${quote(path)}` }]
   })
   return { name: 'permissions', summary: "Gaffer's files are yours alone.", problems }
@@ -82,6 +88,7 @@ export async function checkDaemon(locations: Locations, root: string): Promise<C
     ]
   } catch (error) {
     const fix = `Run \`gaffer daemon stop\`, then \`gaffer daemon run\` to see why. Its log is ${logPath(locations)}.`
-    return [{ name: 'daemon', summary: 'It does not answer.', problems: [{ problem: messageOf(error), fix }] }]
+    const problem = (await findHang(locations)) ?? { problem: messageOf(error), fix }
+    return [{ name: 'daemon', summary: 'It does not answer.', problems: [problem] }]
   }
 }

@@ -12,6 +12,9 @@ const PULSE_MS = 1500
 const STILL_NO_ROOM =
   'It has waited as long as this host lets it, so it did not run. Do something else, then try it again.'
 
+/** Begins the id of a conversation that `gaffer doctor` makes up. */
+export const PROBE_PREFIX = 'gaffer-doctor-'
+
 type Body = Omit<EventsRequest, 'conversation'>
 
 /** One hook run's line to the daemon. It starts one if need be, and does without when that fails. */
@@ -41,8 +44,10 @@ export class Line {
 
   /** A hook has no memory, so the person is told at the start of a conversation or not at all. */
   async #degradation(): Promise<string | undefined> {
-    if (this.#failure)
-      return lineOf(GAFFER, `The daemon can't be reached, so only the guard is at work. ${this.#failure}`)
+    if (this.#failure) {
+      const advice = '`gaffer doctor` says what to do.'
+      return lineOf(GAFFER, `The daemon can't be reached, so only the guard is at work. ${this.#failure} ${advice}`)
+    }
     const { readSavedSnapshot } = await import('./snapshot-file.ts')
     const problem = readSavedSnapshot(this.#locations, this.#conversation.root)?.problems[0]
     return problem && lineOf(GAFFER, `Nothing is allowed until this is put right. ${problem}`)
@@ -57,6 +62,11 @@ export class Line {
   }
 
   async #decideCall(event: AgentEvent<'PreToolUse'>, repeated?: boolean): Promise<Answer> {
+    if (this.#conversation.id.startsWith(PROBE_PREFIX)) {
+      // The daemon sees the conversation, which proves the way. No hook or journal is told of a call that nobody made.
+      await this.#send({})
+      return this.#decideAlone(event)
+    }
     let held: Reply | undefined
     let reply = await this.#send({ decide: { event, repeated } })
     while (reply?.verdict === 'hold') {
@@ -66,6 +76,10 @@ export class Line {
     if (reply?.verdict !== 'deny') this.#open.add(event)
     if (reply) return reply
     if (held && !this.#failure) return { verdict: 'deny', line: `${held.line} ${STILL_NO_ROOM}` }
+    return this.#decideAlone(event)
+  }
+
+  async #decideAlone(event: AgentEvent<'PreToolUse'>): Promise<Answer> {
     const { decideAlone } = await import('./alone.ts')
     return decideAlone(this.#locations, this.#conversation, event)
   }

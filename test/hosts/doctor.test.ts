@@ -30,6 +30,7 @@ test('all is well once every host is installed and Codex has been told to trust'
     expect.arrayContaining(['daemon', 'jev', 'claude', 'codex', 'antigravity']),
   )
   expect((await s.gaffer(['crew', 'status'])).stdout).not.toMatch(/claude|codex|antigravity/)
+  expect(await s.json('log')).toEqual([])
 })
 
 test('each path is found broken when the launcher has gone, and an install mends them', async () => {
@@ -80,4 +81,10 @@ test('it names a mistake in the config, untrusted and failing hooks, open folder
       ),
     ),
   )
+})
+
+test.each(['credentials.json', 'credentials-team.json'])('it names a %s that others can read', async (name) => {
+  const s = scratch()
+  s.write(join(s.locations.config, name), '{}', 0o644)
+  expect((await doctor(s)).problems).toContainEqual(expect.stringMatching(`^permissions:.*chmod 600 .*${name}`))
 })
