@@ -1,9 +1,12 @@
 import { ensureDaemon, stopDaemon } from '../daemon/control.ts'
 import { userLocations } from '../system/installation.ts'
 import { type ReportOptions, report } from './output.ts'
+import { unlessHung } from './unless-hung.ts'
 
 export async function start(options: ReportOptions): Promise<void> {
-  report(options, await ensureDaemon(userLocations()), ({ pid }) => `The daemon is running (pid ${pid}).`)
+  const locations = userLocations()
+  const daemon = await unlessHung(locations, ensureDaemon(locations))
+  report(options, daemon, ({ pid }) => `The daemon is running (pid ${pid}).`)
 }
 
 export async function stop(options: ReportOptions): Promise<void> {

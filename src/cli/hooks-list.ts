@@ -6,13 +6,14 @@ import type { HandlerRow, Listing } from '../live/listing.ts'
 import { userLocations } from '../system/installation.ts'
 import { type ReportOptions, report, table } from './output.ts'
 import { nearestProject } from './project.ts'
+import { unlessHung } from './unless-hung.ts'
 
 const LOAD_WITHIN_MS = 30_000
 const ERROR_WIDTH = 120
 
 export async function list(options: ReportOptions): Promise<void> {
   const locations = userLocations()
-  await ensureDaemon(locations)
+  await unlessHung(locations, ensureDaemon(locations))
   const place = { root: nearestProject(resolve(), locations), cwd: resolve() }
   report(options, await callDaemon<Listing>(locations, 'hooks.list', place, { timeoutMs: LOAD_WITHIN_MS }), describe)
 }

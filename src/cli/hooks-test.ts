@@ -1,15 +1,15 @@
 import { resolve } from 'node:path'
-import { isTable } from '../config/tables.ts'
 import { EVENT_NAMES } from '../core/hook-events.ts'
 import type { Locations } from '../core/locations.ts'
-import { messageOf } from '../core/text.ts'
 import { callDaemon } from '../daemon/client.ts'
 import { ensureDaemon } from '../daemon/control.ts'
 import type { Rehearsal } from '../live/rehearsal.ts'
 import type { Sketch } from '../live/samples.ts'
 import { userLocations } from '../system/installation.ts'
+import { parseJsonObject } from './json-argument.ts'
 import { type ReportOptions, report, table } from './output.ts'
 import { nearestProject } from './project.ts'
+import { unlessHung } from './unless-hung.ts'
 
 export interface TestOptions extends ReportOptions, Pick<Sketch, 'tool' | 'output' | 'failed'> {
   input?: string
@@ -22,8 +22,9 @@ export async function test(target: string, subject: string | undefined, options:
   const locations = userLocations()
   const found = await sketchOf(target, locations)
   const { tool = found.tool, output, failed } = options
-  const body = { ...found, subject: subject ?? found.subject, tool, input: parseInput(options.input), output, failed }
-  await ensureDaemon(locations)
+  const input = options.input === undefined ? undefined : parseJsonObject('--input', options.input)
+  const body = { ...found, subject: subject ?? found.subject, tool, input, output, failed }
+  await unlessHung(locations, ensureDaemon(locations))
   const rehearsal = await callDaemon<Rehearsal>(locations, 'hooks.test', body, { timeoutMs: TEST_WITHIN_MS })
   report(options, rehearsal, describe)
   if (rehearsal.errors.length > 0) process.exitCode = 1
@@ -37,17 +38,6 @@ async function sketchOf(target: string, locations: Locations): Promise<Sketch & 
   if (!entry) throw new Error(`${target} is neither an event, such as PreCommand, nor an id from \`gaffer log\`.`)
   const { subject, cwd, root, mode, tool } = entry
   return { event: entry.event, subject, cwd, root, mode: mode ?? 'default', tool: tool ?? undefined }
-}
-
-function parseInput(json: string | undefined): Sketch['input'] {
-  if (json === undefined) return undefined
-  try {
-    const input: unknown = JSON.parse(json)
-    if (isTable(input)) return input
-    throw new Error('it is some other value')
-  } catch (error) {
-    throw new Error(`--input must be a JSON object: ${messageOf(error)}.`)
-  }
 }
 
 function describe({

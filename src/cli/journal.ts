@@ -23,9 +23,3 @@ async function readFile(locations: Locations, query: JournalQuery): Promise<Jour
   const { findEntries, withJournal } = await import('../store/journal-reader.ts')
   return withJournal(locations.state, (db) => findEntries(db, query)) ?? []
 }
-
-/** Local time, without `Intl`, whose start takes longer than the whole command. */
-export function timeOf(at: number): string {
-  const local = new Date(at - new Date(at).getTimezoneOffset() * 60_000)
-  return local.toISOString().slice(0, 19).replace('T', ' ')
-}

@@ -1,8 +1,9 @@
 import { oneLine } from '../core/text.ts'
 import type { Verdict } from '../core/verdict.ts'
 import { labelOf } from '../store/journal-label.ts'
-import { readJournal, timeOf } from './journal.ts'
+import { readJournal } from './journal.ts'
 import { type ReportOptions, report, table } from './output.ts'
+import { timeOf } from './time.ts'
 
 export interface LogOptions extends ReportOptions {
   limit: number

@@ -4,10 +4,12 @@ import { askDaemon } from '../daemon/client.ts'
 import type { DaemonStatus } from '../daemon/status.ts'
 import { userLocations } from '../system/installation.ts'
 import { type ReportOptions, report, table } from './output.ts'
+import { unlessHung } from './unless-hung.ts'
 
 export async function status(options: ReportOptions): Promise<void> {
   const locations = userLocations()
-  const state = await askDaemon<DaemonStatus>(locations, 'status', {}, { transport: bareTransport })
+  const asking = askDaemon<DaemonStatus>(locations, 'status', {}, { transport: bareTransport })
+  const state = await unlessHung(locations, asking)
   if (!state) {
     const features = await (await import('../daemon/saved-status.ts')).savedStatus(locations)
     const rows = [['daemon', 'not running; it starts with the next conversation'], ...rowsOf(features)]

@@ -1,6 +1,7 @@
 import { oneLine } from '../core/text.ts'
-import { type ExplainedEntry, readJournal, timeOf } from './journal.ts'
+import { type ExplainedEntry, readJournal } from './journal.ts'
 import { type ReportOptions, report, table } from './output.ts'
+import { timeOf } from './time.ts'
 
 const PART_WIDTH = 60
 

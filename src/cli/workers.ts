@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { loadSettings } from '../config/load.ts'
 import type { WorkersConfig } from '../config/sections/workers.ts'
+import { statOf } from '../config/sources.ts'
 import type { Locations } from '../core/locations.ts'
 import { printable } from '../core/text.ts'
 import { askDaemon } from '../daemon/client.ts'
@@ -65,15 +66,15 @@ export async function run(name: string | undefined, options: WorkersOptions): Pr
 
 function open({ project }: WorkersOptions): { locations: Locations; root: string; config: WorkersConfig } {
   const locations = userLocations()
-  if (project !== undefined && !existsSync(project)) throw new Error(`There is no folder ${project}.`)
-  const root = project === undefined ? nearestProject(locations) : realFolder(resolve(project))
+  if (project !== undefined && !statOf(project)?.isDirectory()) throw new Error(`There is no folder ${project}.`)
+  const root = project === undefined ? nearestWorkedOn(locations) : realFolder(resolve(project))
   const { config, problems } = loadSettings(locations, root)
   for (const problem of problems) console.error(`gaffer: ${printable(problem)}`)
   return { locations, root, config: config.workers }
 }
 
 /** The nearest folder that workers have seen or that tops a repository, or else the current one. */
-function nearestProject(locations: Locations): string {
+function nearestWorkedOn(locations: Locations): string {
   const start = realFolder(resolve())
   for (let folder = start; isProjectFolder(folder, locations); folder = dirname(folder)) {
     if (existsSync(outputFolder(locations, folder)) || existsSync(join(folder, '.git'))) return folder

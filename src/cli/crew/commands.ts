@@ -1,11 +1,19 @@
-import { type Command, Option } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
 import { HOSTS } from '../../core/events.ts'
+import { LIMITS } from '../../crew/limits.ts'
+import { TASK_STATUSES } from '../../crew/task-status.ts'
 import { parseCount, parsePort, reporting } from '../declare.ts'
 
 const DEFAULT_PORT = 8787
 
-const people = (): Promise<typeof import('./console.ts')> => import('./console.ts')
+const crewConsole = (): Promise<typeof import('./console.ts')> => import('./console.ts')
 const server = (): Promise<typeof import('./server.ts')> => import('./server.ts')
+
+function parseLease(text: string): number {
+  const seconds = parseCount(text)
+  if (seconds > LIMITS.leaseSeconds) throw new InvalidArgumentError(`It may be at most ${LIMITS.leaseSeconds}, a day.`)
+  return seconds
+}
 
 /** Declares `gaffer mcp` and `gaffer crew`. As in program.ts, a command's code is imported when it runs. */
 export function describeCrew(program: Command): void {
@@ -33,46 +41,48 @@ export function describeCrew(program: Command): void {
 }
 
 function describeConsole(crew: Command): void {
-  reporting(crew, 'status', 'show windows, tasks and locks').action(async (options) => (await people()).status(options))
+  reporting(crew, 'status', 'show windows, tasks and locks').action(async (options) =>
+    (await crewConsole()).status(options),
+  )
   reporting(crew, 'windows', 'list windows, and how each can be woken').action(async (options) =>
-    (await people()).windows(options),
+    (await crewConsole()).windows(options),
   )
   reporting(crew, 'post <to> <text...>', 'send a message to agent/window, agent or #channel').action(
-    async (to, text, options) => (await people()).post(to, text, options),
+    async (to, text, options) => (await crewConsole()).post(to, text, options),
   )
   reporting(crew, 'ask <to> <text...>', 'ask a question, and wait for the answer').action(async (to, text, options) =>
-    (await people()).ask(to, text, options),
+    (await crewConsole()).ask(to, text, options),
   )
   reporting(crew, 'reply', 'answer a message')
     .argument('<id>', "the message's id", parseCount)
     .argument('<text...>')
-    .action(async (id, text, options) => (await people()).reply(id, text, options))
+    .action(async (id, text, options) => (await crewConsole()).reply(id, text, options))
   reporting(crew, 'read [channel]', "read the console's unread mail, or a channel")
     .option('--latest', 'the newest messages, read or not')
-    .action(async (channel, options) => (await people()).read(channel, options))
+    .action(async (channel, options) => (await crewConsole()).read(channel, options))
   reporting(crew, 'search <words...>', 'search messages').action(async (words, options) =>
-    (await people()).search(words, options),
+    (await crewConsole()).search(words, options),
   )
   reporting(crew, 'tasks', 'list tasks')
-    .option('--status <status>', 'open, blocked, claimed or done')
-    .action(async (options) => (await people()).tasks(options))
+    .addOption(new Option('--status <status>', 'all but the done when left out').choices(TASK_STATUSES))
+    .action(async (options) => (await crewConsole()).tasks(options))
   reporting(crew, 'add-task <title...>', 'put a task on the board')
     .option('--key <key>', 'a short unique name')
     .option('--after <keys...>', 'tasks that must be done first')
-    .action(async (title, options) => (await people()).addTask(title, options))
-  reporting(crew, 'locks', 'list locks').action(async (options) => (await people()).locks(options))
+    .action(async (title, options) => (await crewConsole()).addTask(title, options))
+  reporting(crew, 'locks', 'list locks').action(async (options) => (await crewConsole()).locks(options))
   reporting(crew, 'lock <path>', 'keep windows from editing a file or folder')
     .option('--reason <text>', 'shown to whoever is stopped')
-    .option('--seconds <count>', 'for how long (default: 300)', parseCount)
-    .action(async (path, options) => (await people()).lock(path, options))
+    .option('--seconds <count>', 'for how long (default: 300)', parseLease)
+    .action(async (path, options) => (await crewConsole()).lock(path, options))
   reporting(crew, 'unlock <path>', "release one of the console's locks").action(async (path, options) =>
-    (await people()).unlock(path, options),
+    (await crewConsole()).unlock(path, options),
   )
   reporting(crew, 'notes [key] [value...]', 'list notes, show one, or write one').action(async (key, value, options) =>
-    (await people()).notes(key, value, options),
+    (await crewConsole()).notes(key, value, options),
   )
   reporting(crew, 'call <tool> [args]', 'call any crew tool, with its arguments as JSON').action(
-    async (tool, args, options) => (await people()).call(tool, args, options),
+    async (tool, args, options) => (await crewConsole()).call(tool, args, options),
   )
 }
 

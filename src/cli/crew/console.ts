@@ -1,31 +1,31 @@
-import { messageOf, oneLine } from '../../core/text.ts'
+import { oneLine } from '../../core/text.ts'
 import type { LockView } from '../../crew/bus/locks.ts'
 import type { MessageView } from '../../crew/bus/message-views.ts'
 import type { WindowView } from '../../crew/bus/presence.ts'
 import type { TaskSummary } from '../../crew/bus/task-views.ts'
 import { LIMITS } from '../../crew/limits.ts'
-import { clientOf } from '../../crew/link.ts'
-import type { ToolName } from '../../crew/tools/catalog.ts'
 import type { Input } from '../../crew/tools/operations.ts'
-import { userLocations } from '../../system/installation.ts'
+import { parseJsonObject } from '../json-argument.ts'
 import { type ReportOptions, report, table } from '../output.ts'
-import { sendToCrew } from './daemon.ts'
+import { timeOf } from '../time.ts'
+import { crew, sendAsConsole } from './console-client.ts'
 
 const WIDTH = 80
 
-/** A person acts with the agent's token, as the standing window `agent/console`. */
-const crew = clientOf((request) => sendToCrew(userLocations(), 'crew.console', { folder: process.cwd() }, request))
-
-export function parseJson(subject: string, text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch (error) {
-    throw new Error(`${subject} is not JSON: ${messageOf(error)}`)
-  }
-}
-
 function listing<T>(items: T[], none: string, row: (item: T) => string[]): string {
   return items.length > 0 ? table(items.map(row)) : none
+}
+
+async function allPages<Cursor, Page extends { next?: Cursor }>(
+  read: (after?: Cursor) => Promise<Page>,
+): Promise<Page[]> {
+  let page = await read()
+  const pages = [page]
+  while (page.next !== undefined) {
+    page = await read(page.next)
+    pages.push(page)
+  }
+  return pages
 }
 
 const describeWindows = (windows: WindowView[]): string =>
@@ -50,21 +50,23 @@ const describeLocks = (locks: LockView[]): string =>
     path ?? name ?? '',
     path ? project : '',
     holder,
-    `until ${new Date(expires_at).toLocaleTimeString()}`,
+    `until ${timeOf(Date.parse(expires_at))}`,
     reason,
   ])
 
 /** Bodies are indented, so that none can pass for the heading of another message. */
-const describeMessage = ({ id, kind, from, to, at, body }: MessageView): string =>
-  `${kind} ${id}  ${from} → ${to}  ${new Date(at).toLocaleString()}\n${body.replace(/^/gm, '    ')}`
+const describeMessage = ({ id, kind, from, to, at, body, cut }: MessageView): string =>
+  `${kind} ${id}  ${from} → ${to}  ${timeOf(Date.parse(at))}${cut ? '  (cut short)' : ''}\n${body.replace(/^/gm, '    ')}`
 
 const describeMessages = ({ messages, more }: { messages: MessageView[]; more?: boolean }): string =>
   [...messages.map(describeMessage), ...(more ? ['There are more.'] : [])].join('\n') || 'No messages.'
 
 export async function status(options: ReportOptions): Promise<void> {
-  report(options, await crew('team_digest', {}), ({ windows, tasks, locks }) =>
-    [describeWindows(windows), describeTasks(tasks), describeLocks(locks)].join('\n\n'),
-  )
+  report(options, await crew('team_digest', {}), ({ windows, tasks, unfinished_tasks, locks }) => {
+    const unlisted = unfinished_tasks - tasks.length
+    const rest = unlisted > 0 ? `\nAnd ${unlisted} more: see \`gaffer crew tasks\`.` : ''
+    return [describeWindows(windows), describeTasks(tasks) + rest, describeLocks(locks)].join('\n\n')
+  })
 }
 
 export async function windows(options: ReportOptions): Promise<void> {
@@ -100,9 +102,10 @@ export async function search(words: string[], options: ReportOptions): Promise<v
 }
 
 export async function tasks(options: ReportOptions & Pick<Input<'list_tasks'>, 'status'>): Promise<void> {
-  report(options, await crew('list_tasks', { status: options.status, limit: LIMITS.page }), ({ tasks }) =>
-    describeTasks(tasks),
+  const pages = await allPages((after?: number) =>
+    crew('list_tasks', { status: options.status, after, limit: LIMITS.page }),
   )
+  report(options, { tasks: pages.flatMap(({ tasks }) => tasks) }, ({ tasks }) => describeTasks(tasks))
 }
 
 export async function addTask(
@@ -133,20 +136,19 @@ export async function unlock(path: string, options: ReportOptions): Promise<void
 }
 
 export async function notes(key: string | undefined, words: string[], options: ReportOptions): Promise<void> {
-  if (key === undefined) {
-    report(options, await crew('list_notes', { limit: LIMITS.page }), ({ notes }) =>
-      listing(notes, 'No notes.', ({ key, by, preview }) => [key, by, oneLine(preview, WIDTH)]),
-    )
-  } else if (words.length === 0) report(options, await crew('get_note', { key }), ({ value }) => value)
-  else
-    report(
-      options,
-      await crew('set_note', { key, value: words.join(' ') }),
-      ({ version }) => `Saved version ${version}.`,
-    )
+  if (key === undefined) return listNotes(options)
+  if (words.length === 0) return report(options, await crew('get_note', { key }), ({ value }) => value)
+  report(options, await crew('set_note', { key, value: words.join(' ') }), ({ version }) => `Saved version ${version}.`)
+}
+
+async function listNotes(options: ReportOptions): Promise<void> {
+  const pages = await allPages((after?: string) => crew('list_notes', { after, limit: LIMITS.page }))
+  report(options, { notes: pages.flatMap(({ notes }) => notes) }, ({ notes }) =>
+    listing(notes, 'No notes.', ({ key, by, preview }) => [key, by, oneLine(preview, WIDTH)]),
+  )
 }
 
 export async function call(tool: string, args = '{}', options: ReportOptions): Promise<void> {
-  const result = await crew(tool as ToolName, parseJson('ARGS', args) as Input<ToolName>)
+  const result = await sendAsConsole({ operation: tool, args: parseJsonObject('ARGS', args) })
   report(options, result, () => JSON.stringify(result, null, 2))
 }

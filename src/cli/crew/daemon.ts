@@ -5,6 +5,7 @@ import type { Request } from '../../crew/link.ts'
 import { persistently, waitOf } from '../../crew/retry.ts'
 import { askDaemon } from '../../daemon/client.ts'
 import { ensureDaemon } from '../../daemon/control.ts'
+import { unlessHung } from '../unless-hung.ts'
 
 /** Enough for the daemon to give up on a team's server first, and say why. */
 const PATIENCE_MS = 20 * SECOND
@@ -28,5 +29,5 @@ export async function sendToCrew(
     if (!again) throw new CrewError('unavailable', 'The daemon went away.')
     return again
   }
-  return unwrap(await persistently(request, attempt, signal))
+  return unwrap(await unlessHung(locations, persistently(request, attempt, signal)))
 }

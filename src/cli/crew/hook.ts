@@ -1,8 +1,8 @@
 import { CrewError, isRefusal } from '../../crew/errors.ts'
 import { callableTool, HELPER_EVENTS, Helper, WATCH_SECONDS } from '../../crew/helper.ts'
 import { userLocations } from '../../system/installation.ts'
+import { parseJsonObject } from '../json-argument.ts'
 import { type ReportOptions, report } from '../output.ts'
-import { parseJson } from './console.ts'
 import { sendToCrew } from './daemon.ts'
 
 export interface HookOptions extends ReportOptions {
@@ -22,7 +22,9 @@ export async function hook(options: HookOptions): Promise<void> {
   if (!event)
     throw new CrewError('invalid', `Unknown event "${options.event}". It must be one of ${HELPER_EVENTS.join(', ')}.`)
   const call =
-    event === 'call' ? { tool: callableTool(options.tool), args: parseJson('--args', options.args ?? '{}') } : undefined
+    event === 'call'
+      ? { tool: callableTool(options.tool), args: parseJsonObject('--args', options.args ?? '{}') }
+      : undefined
 
   const locations = userLocations()
   const helper = Helper.for(locations, options.binding, (conversation, identity, request, signal) =>

@@ -9,6 +9,7 @@ import { askDaemon } from '../../daemon/client.ts'
 import { userLocations } from '../../system/installation.ts'
 import { type ReportOptions, report } from '../output.ts'
 import { onTerminal, prompt } from '../prompt.ts'
+import { unlessHung } from '../unless-hung.ts'
 
 const MOVE_WITHIN_MS = 30 * SECOND
 
@@ -43,6 +44,7 @@ async function readToken(): Promise<string> {
 
 async function move(locations: Locations, membership: Membership | undefined): Promise<void> {
   writeMembership(locations, membership)
+  await unlessHung(locations, askDaemon(locations, 'hello'))
   const outcome = await askDaemon<Outcome>(locations, 'crew.move', {}, { timeoutMs: MOVE_WITHIN_MS })
   if (outcome) unwrap(outcome)
 }
