@@ -8,12 +8,10 @@ import { nearestProject } from './project.ts'
 export async function doctor(options: ReportOptions): Promise<void> {
   const locations = userLocations()
   const root = nearestProject(process.cwd(), locations)
-  const checks = [
-    checkPermissions(locations),
-    checkConfig(locations, root),
-    ...(await checkDaemon(locations, root)),
-    ...(await checkHosts(process.env, root)),
-  ]
+  // Files are looked at as the user left them, before a daemon starts.
+  const files = [checkPermissions(locations), checkConfig(locations, root)]
+  const daemon = await checkDaemon(locations, root)
+  const checks = [...files, ...daemon.checks, ...(await checkHosts(process.env, root, daemon.answers))]
   const problems = checks.flatMap(({ name, problems }) => problems.map((problem) => ({ check: name, ...problem })))
   report(options, { ok: problems.length === 0, checks, problems }, () => {
     const verdict = problems.length === 0 ? 'All is well.' : `${plural(problems.length, 'problem')} found.`

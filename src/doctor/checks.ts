@@ -68,7 +68,7 @@ export function checkConfig(locations: Locations, root: string): Check {
 }
 
 /** The daemon, and then each of its features as it reports itself. */
-export async function checkDaemon(locations: Locations, root: string): Promise<Check[]> {
+export async function checkDaemon(locations: Locations, root: string): Promise<{ answers: boolean; checks: Check[] }> {
   try {
     await ensureDaemon(locations)
     // Hooks load at a project's first event, and until then none can be seen to fail.
@@ -78,7 +78,7 @@ export async function checkDaemon(locations: Locations, root: string): Promise<C
       problem: `The journal can't be written. ${daemon.journal_problem}`,
       fix: `Free some space, and check ${locations.state}.`,
     }
-    return [
+    const checks = [
       {
         name: 'daemon',
         summary: `${daemon.version}, pid ${daemon.pid}.`,
@@ -86,9 +86,10 @@ export async function checkDaemon(locations: Locations, root: string): Promise<C
       },
       ...Object.entries(features).map(([name, { summary, problems = [] }]) => ({ name, summary, problems })),
     ]
+    return { answers: true, checks }
   } catch (error) {
     const fix = `Run \`gaffer daemon stop\`, then \`gaffer daemon run\` to see why. Its log is ${logPath(locations)}.`
     const problem = (await findHang(locations)) ?? { problem: messageOf(error), fix }
-    return [{ name: 'daemon', summary: 'It does not answer.', problems: [problem] }]
+    return { answers: false, checks: [{ name: 'daemon', summary: 'It does not answer.', problems: [problem] }] }
   }
 }

@@ -5,8 +5,11 @@ import type { Problem } from '../hosts/install/installer.ts'
 import { installerOf, Setup } from '../hosts/install/setup.ts'
 import type { Check } from './checks.ts'
 
-/** One check for each host that is here. To leave a host out is the user's choice, but to leave out all is a problem. */
-export async function checkHosts(env: NodeJS.ProcessEnv, root: string): Promise<Check[]> {
+/**
+ * One check for each host that is here. To leave a host out is the user's choice, but to leave out all is a problem.
+ * Without a daemon no path is tried, since each would be blamed for it.
+ */
+export async function checkHosts(env: NodeJS.ProcessEnv, root: string, hasDaemon: boolean): Promise<Check[]> {
   const checks: Check[] = []
   let isWired = false
   for (const host of HOSTS) {
@@ -15,8 +18,9 @@ export async function checkHosts(env: NodeJS.ProcessEnv, root: string): Promise<
     try {
       if (installer.isInstalled(setup)) {
         isWired = true
-        const problems = [...(await driftOf(host, env)), ...(await installer.examine(setup, root))]
-        checks.push({ name: host, summary: `Installed in ${installer.title}.`, problems })
+        const problems = [...(await driftOf(host, env)), ...(hasDaemon ? await installer.examine(setup, root) : [])]
+        const summary = `Installed in ${installer.title}${hasDaemon ? '' : ", but it can't be tried without the daemon"}.`
+        checks.push({ name: host, summary, problems })
       } else if (setup.hasRecorded(host)) {
         const problem = `Gaffer's entries have gone from ${installer.title}'s files.`
         const fix = `Run \`gaffer install ${host}\`, or \`gaffer uninstall ${host}\` if that was meant.`

@@ -88,3 +88,10 @@ test.each(['credentials.json', 'credentials-team.json'])('it names a %s that oth
   s.write(join(s.locations.config, name), '{}', 0o644)
   expect((await doctor(s)).problems).toContainEqual(expect.stringMatching(`^permissions:.*chmod 600 .*${name}`))
 })
+
+test('no host is blamed for a daemon that has hung', async () => {
+  const s = scratch()
+  await s.json('install', 'antigravity')
+  process.kill(await s.startDaemon(), 'SIGSTOP')
+  expect((await doctor(s)).problems).toEqual(saying(/^daemon:.*hung/))
+})
