@@ -50,7 +50,10 @@ export async function stopDaemon(locations: Locations): Promise<number | undefin
   if (!pid || !isRunning()) return undefined
   const isSameDaemon = (): boolean => isRunning() && Number(readText(pidPath(locations)) ?? pid) === pid
   for (const signal of ['SIGTERM', 'SIGKILL']) {
-    if (isSameDaemon()) process.kill(pid, signal)
+    if (!isSameDaemon()) break
+    // One that is suspended must wake to save its journal.
+    process.kill(pid, 'SIGCONT')
+    process.kill(pid, signal)
     const deadline = Date.now() + STOP_WITHIN_MS
     while (isSameDaemon() && Date.now() < deadline) await sleep(POLL_MS)
   }

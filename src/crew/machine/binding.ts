@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import * as z from 'zod/mini'
 import type { Locations } from '../../core/locations.ts'
 import { SECOND } from '../../core/units.ts'
-import { readKernelFile, readText, writeAtomically } from '../../system/files.ts'
-import { isAlive } from '../../system/processes.ts'
+import { readText, writeAtomically } from '../../system/files.ts'
+import { isAlive, isUnreaped } from '../../system/processes.ts'
 import { digest } from '../credentials.ts'
 
 const schema = z.object({
@@ -65,11 +65,6 @@ export function ifDiskAllows(write: () => void): void {
 
 export function writeBinding(locations: Locations, binding: Binding): void {
   ifDiskAllows(() => writeAtomically(bindingPath(locations, keyOf(binding.conversation)), JSON.stringify(binding)))
-}
-
-/** A dead process keeps its pid until it is reaped, which in a container with no init is never. */
-export function isUnreaped(pid: number): boolean {
-  return /\) Z [^)]*$/.test(readKernelFile(`/proc/${pid}/stat`))
 }
 
 /** After a reboot its pid may be anybody's. */

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs'
 import type { Locations } from '../../core/locations.ts'
 import { SECOND } from '../../core/units.ts'
-import { isAlive } from '../../system/processes.ts'
+import { isAlive, isUnreaped } from '../../system/processes.ts'
 import { newSecret } from '../credentials.ts'
-import { type Binding, bindingPath, isUnreaped, keyOf, readBinding, writeBinding } from './binding.ts'
+import { type Binding, bindingPath, keyOf, readBinding, writeBinding } from './binding.ts'
 import { Edits } from './edits.ts'
 import { Ground } from './ground.ts'
 
