@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process'
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
-import { build, type Plugin } from 'rolldown'
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { basename, join, resolve } from 'node:path'
+import { build, type OutputOptions, type Plugin } from 'rolldown'
 import { minifySync } from 'rolldown/utils'
 import { buildDashboard } from './build-dashboard.ts'
 import { noteLicences, writeLicences } from './licences.ts'
@@ -31,7 +32,7 @@ const tablesAsJson: Plugin = {
 rmSync('dist', { recursive: true, force: true })
 
 /** CommonJS in lazily loaded chunks: on Node 20 the ES module loader alone would use up a hook's time budget. */
-function buildForNode(input: string[][]): Promise<unknown> {
+function buildForNode(input: string[][], output?: OutputOptions): Promise<unknown> {
   return build({
     input: Object.fromEntries(input),
     platform: 'node',
@@ -41,14 +42,33 @@ function buildForNode(input: string[][]): Promise<unknown> {
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     transform,
     plugins: [tablesAsJson, noteLicences],
-    output: { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
+    output: {
+      dir: 'dist',
+      format: 'cjs',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: 'chunks/[name]-[hash].cjs',
+      // One character past ASCII makes Node decode a whole file the slow way.
+      charset: 'ascii',
+      comments: false,
+      ...output,
+    },
   })
 }
 
 // The command is built alone, so that all of `gaffer hook` stays in its first file.
 await buildForNode(entries.filter(([name]) => name === 'gaffer'))
-await buildForNode(entries.filter(([name]) => name !== 'gaffer'))
+await buildForNode(entries.filter(([name]) => name !== 'gaffer' && name !== 'check'))
 chmodSync('dist/gaffer.cjs', 0o755)
+
+// So is `gaffer check`, since bytecode is saved for one file. Judging runs no command, and writes nothing.
+await buildForNode(
+  entries.filter(([name]) => name === 'check'),
+  { minify: true, dynamicImportInCjs: false },
+)
+const home = mkdtempSync(join(tmpdir(), 'gaffer-build-'))
+const saver = [resolve('node_modules/.bin/jiti'), resolve('scripts/save-bytecode.ts'), resolve('dist/check.cjs')]
+execFileSync(process.execPath, saver, { cwd: home, env: { HOME: home } })
+rmSync(home, { recursive: true })
 
 execFileSync('node_modules/.bin/tsc', ['-p', 'src/library/tsconfig.types.json'], { stdio: 'inherit' })
 // The library is CommonJS, which both `import` and `require` can load, and its types must say so.

@@ -85,6 +85,8 @@ async function settingsOf(locations: Locations, root: string): Promise<GuardSett
 }
 
 async function checkLines(checker: Checker, mode: string): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', () => process.exit())
   const { createInterface } = await import('node:readline')
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     // This also takes off a byte-order mark.

@@ -1,10 +1,10 @@
-import { readSync, writeSync } from 'node:fs'
 import { HOSTS } from '../core/events.ts'
 import { bareTransport } from '../daemon/bare-transport.ts'
 import { HOST_PARTS } from '../hosts/hosts.ts'
 import { parseFields, text } from '../hosts/payload.ts'
 import { relay } from '../hosts/relay.ts'
 import { userLocations } from '../system/installation.ts'
+import { readInput, writeOutput } from './stdio.ts'
 
 /** A host starts this for every event, so it loads no argument parser and opens no stream. Every answer exits 0. */
 export async function hook(args: string[]): Promise<void> {
@@ -28,35 +28,4 @@ export async function hook(args: string[]): Promise<void> {
   await writeOutput(Buffer.from(`${JSON.stringify(answer)}\n`))
   // A request to a hung daemon would keep the host waiting.
   process.exit(0)
-}
-
-const STDIN = 0
-const STDOUT = 1
-const CHUNK_BYTES = 64 * 1024
-
-async function readInput(): Promise<Buffer> {
-  const chunks: Buffer[] = []
-  for (;;) {
-    const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
-    const length = await whenReady(() => readSync(STDIN, chunk))
-    if (length === 0) return Buffer.concat(chunks)
-    chunks.push(chunk.subarray(0, length))
-  }
-}
-
-async function writeOutput(bytes: Buffer): Promise<void> {
-  const written = await whenReady(() => writeSync(STDOUT, bytes))
-  if (written > 0 && written < bytes.length) await writeOutput(bytes.subarray(written))
-}
-
-/** Some hosts hand over pipes that don't block. A pipe that is closed moves no bytes. */
-async function whenReady(move: () => number): Promise<number> {
-  for (;;) {
-    try {
-      return move()
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') return 0
-      await new Promise((resolve) => setTimeout(resolve, 1))
-    }
-  }
 }

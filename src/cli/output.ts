@@ -1,4 +1,5 @@
 import { printable } from '../core/text.ts'
+import { writeOutput } from './stdio.ts'
 
 export interface ReportOptions {
   json?: boolean
@@ -6,7 +7,7 @@ export interface ReportOptions {
 
 /** Prints `data` as JSON, or else the text that `describe` makes of it, with control characters disarmed. */
 export function report<T>(options: ReportOptions, data: T, describe: (data: T) => string): void {
-  process.stdout.write(`${options.json ? JSON.stringify(data) : printable(describe(data))}\n`)
+  void writeOutput(Buffer.from(`${options.json ? JSON.stringify(data) : printable(describe(data))}\n`))
 }
 
 /**

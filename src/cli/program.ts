@@ -51,7 +51,7 @@ function describeCommands(): Command {
     .argument('[command...]', 'in quotes')
     .option('--mode <mode>', 'the permission mode', 'default')
     .option('--jsonl', 'read {command, cwd?, mode?} lines, and print a decision for each')
-    .action(async (words, options) => (await import('./check.ts')).check(words, options))
+    .action(async (words, options) => (await import('./load-check.ts')).check(words, options))
 
   reporting(program, 'log', 'list recent decisions')
     .option('-n, --limit <count>', 'how many', parseCount, 20)
@@ -145,8 +145,6 @@ function describeCommands(): Command {
 }
 
 export async function run(argv: string[]): Promise<void> {
-  // A reader such as `head` may leave early.
-  process.stdout.on('error', () => process.exit())
   try {
     await describeCommands().parseAsync(argv)
   } catch (error) {
