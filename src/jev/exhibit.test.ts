@@ -19,7 +19,7 @@ it.each([
   const s = scratch()
   s.write(name, text)
   const { state, unseen } = await show(s, command)
-  expect([state.scripts, state.also_runs, unseen]).toEqual([{ [name]: shown }, undefined, undefined])
+  expect([state.scripts, state.also_runs, unseen]).toEqual([[{ path: name, text: shown }], undefined, undefined])
 })
 
 it('shows the unknown steps of a package script', async () => {

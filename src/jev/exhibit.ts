@@ -1,8 +1,10 @@
 import { basename, relative } from 'node:path'
 import type { Judgement, Situation } from '../guard/judgement.ts'
 import { findSecrets } from '../secrets/find.ts'
-import { echoMasker } from '../secrets/mask.ts'
+import { secretsBehind } from '../secrets/followed.ts'
+import { echoMasker, maskSecrets } from '../secrets/mask.ts'
 import { stripComments } from '../shell/comments.ts'
+import { nodeFacts } from '../system/facts.ts'
 import { realFolder } from '../system/files.ts'
 import { scriptsOf } from './scripts.ts'
 
@@ -17,7 +19,8 @@ export interface Exhibit {
     command: string
     project_folder: string
     working_folder: string
-    scripts?: Record<string, string>
+    /** Not keyed by path: whatever lies under a key such as `bin/rotate-secret` is masked whole. */
+    scripts?: { path: string; text: string }[]
     /** The unknown steps of a package script or a make target, which the command itself does not show. */
     also_runs?: string[]
   }
@@ -36,15 +39,22 @@ export function exhibitOf(command: string, judgement: Judgement, situation: Situ
   let unseen = judgement.parts.length >= MAX_PARTS ? 'all of its steps' : undefined
   for (const { path, text } of scriptsOf(judgement, situation)) {
     if (text === undefined) unseen = basename(path)
-    else state.scripts = { ...state.scripts, [relative(realFolder(cwd), path)]: text }
+    else state.scripts = [...(state.scripts ?? []), { path: relative(realFolder(cwd), path), text }]
   }
 
-  const texts = [state.command, ...Object.values(state.scripts ?? {})]
+  const texts = [state.command, ...(state.scripts ?? []).map(({ text }) => text)]
+  // Jev reads the masked text, and `TOKEN=[masked]; $TOKEN` does not show it what runs.
+  const masked = texts.map(maskSecrets)
+  const isShown = (argv: string[]): boolean => {
+    const words = maskSecrets(argv.join(' ')).split(/\s+/)
+    return masked.some((text) => holdsInOrder(text, words))
+  }
   const steps = judgement.parts
-    .filter(({ verdict, argv }) => verdict !== 'allow' && !texts.some((text) => holdsInOrder(text, argv)))
+    .filter(({ verdict, argv }) => verdict !== 'allow' && !isShown(argv))
     .map(({ argv }) => argv)
   // Variables are expanded in a step, and then nothing marks the value of `$PASSWORD` as a secret.
-  const mask = echoMasker(texts.join('\n'))
+  const behind = secretsBehind(command, steps.flat(), { cwd, root, home: locations.home }, nodeFacts)
+  const mask = echoMasker(texts.join('\n'), behind)
   const shown = steps.map((argv) => argv.map(mask).map(quoted).join(' '))
   if (steps.length > 0) state.also_runs = shown
   const usesSecret = steps.flat().some((word) => mask(word) !== word)

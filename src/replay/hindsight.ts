@@ -4,6 +4,8 @@ import type { Locations } from '../core/locations.ts'
 import { judgeCall } from '../guard/judge.ts'
 import type { Judgement } from '../guard/judgement.ts'
 import type { Rule } from '../guard/rule.ts'
+import { secretsBehind } from '../secrets/followed.ts'
+import { echoMasker } from '../secrets/mask.ts'
 import { nodeFacts } from '../system/facts.ts'
 import { realFolder } from '../system/files.ts'
 import type { PastCall } from './conversation.ts'
@@ -40,6 +42,17 @@ export class Hindsight {
       { cwd, root: project.root, locations: this.#locations, mode, directories, rules },
       this.#facts,
     )
+  }
+
+  /** The judgement without the secrets that the guard has expanded, which nothing marks as secrets any more. */
+  masked({ tool, cwd, root }: PastCall, judgement: Judgement): Judgement {
+    const { command } = tool.input
+    if (typeof command !== 'string' || judgement.verdict === 'allow') return judgement
+    const words = judgement.parts.flatMap(({ argv, verdict }) => (verdict === 'allow' ? [] : argv))
+    const where = { cwd, root, home: this.#locations.home }
+    const mask = echoMasker(command, secretsBehind(command, words, where, nodeFacts))
+    const parts = judgement.parts.map((part) => ({ ...part, argv: part.argv.map(mask), reason: mask(part.reason) }))
+    return { ...judgement, reason: mask(judgement.reason), parts }
   }
 
   #open(root: string): Project {

@@ -85,7 +85,7 @@ class Player {
     for (const call of conversation.callsIn(record)) {
       if (!GUARDED_TOOLS.includes(call.tool.name) || this.#calls.get(call.tool.id)) continue
       this.#calls.set(call.tool.id, 'made')
-      this.tally.add(call, await this.hindsight.judge(call))
+      this.tally.add(call, this.hindsight.masked(call, await this.hindsight.judge(call)))
     }
 
     const answer = answerIn(record)

@@ -52,7 +52,7 @@ const DETECTORS: Detector[] = [
   { kind: 'signature', pattern: /[?&](?:sig|signature|x-amz-signature|x-goog-signature|key)=([\w%+/=-]{16,})/gi },
   {
     kind: 'authorization',
-    pattern: /authorization\\?["']?[ \t]?[:=][ \t]{0,8}\\?["']?(?:[a-z-]{3,12} )?([^\s"'\\]{4,})/gi,
+    pattern: /authorization\\?["']?[ \t]?[:=][ \t]{0,8}\\?["']?(?:[a-z-]{3,12} )?([^\s"'\\]{4,}|\$\w+)/gi,
   },
   { kind: 'authorization', pattern: /\bBearer ([\w.~+/=-]{16,})/g },
   { kind: 'cookie', pattern: /\bcookie: ?([\w.-]{1,64}=[^\n"']+)/gi },
@@ -76,6 +76,11 @@ const TOKEN = new RegExp(
 const STAND_IN =
   /^(?:\$\{?[A-Za-z_]\w*\}?$|\$[({]|[\w.]+\(|\{\{|<[\w -]+>$|\[masked |\*+$|(?:true|false|null|none|nil|undefined|string|str|number|boolean)\W*$|(?:process\.env|os\.environ|os\.getenv)\b)/i
 
+const VARIABLE = /^\$[({]?([A-Za-z_]\w{0,63})[)}]?$/
+/** Both keep the search linear. */
+const MAX_VARIABLES = 20
+const MAX_HOPS = 3
+
 /** Where the secrets in `text` are, in order and without overlap. It takes linear time. */
 export function findSecrets(text: string): Secret[] {
   const found: Secret[] = []
@@ -83,14 +88,27 @@ export function findSecrets(text: string): Secret[] {
     const kind = TOKEN_KINDS[match.findLastIndex(Boolean) - 1] ?? 'token'
     found.push({ kind, start: match.index, end: match.index + match[0].length })
   }
-  for (const { kind, pattern } of DETECTORS) {
-    for (const match of matchesOf(pattern, text)) {
-      const value = match.findLast(Boolean) ?? ''
-      const end = match.index + match[0].length
-      if (!STAND_IN.test(value)) found.push({ kind, start: end - value.length, end })
+  // In `P=hunter2; mysql -p$P`, the variable's use tells that its value is a secret.
+  let detectors = DETECTORS
+  for (let hop = 0; hop <= MAX_HOPS && detectors.length > 0; hop++) {
+    const variables = new Set<string>()
+    for (const { kind, pattern } of detectors) {
+      for (const match of matchesOf(pattern, text)) {
+        const value = match.findLast(Boolean) ?? ''
+        const end = match.index + match[0].length
+        const variable = VARIABLE.exec(value)?.[1]
+        if (variable && variables.size < MAX_VARIABLES) variables.add(variable)
+        if (!STAND_IN.test(value)) found.push({ kind, start: end - value.length, end })
+      }
     }
+    detectors = variables.size > 0 ? [assignmentTo([...variables])] : []
   }
   return joinOverlaps(found)
+}
+
+/** As a shell or a Makefile writes one. */
+function assignmentTo(variables: string[]): Detector {
+  return valueAfter('password', String.raw`(?<![\w$-])(?:${variables.join('|')})(?:=| [:?]?= )`)
 }
 
 /** `matchAll` copies its pattern, which costs more than searching a short command. */

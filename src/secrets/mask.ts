@@ -18,13 +18,20 @@ export function maskSecrets(text: string): string {
   return masked + text.slice(position)
 }
 
+/** A secret, to be masked wherever it turns up. */
+export interface Echo {
+  kind: string
+  value: string
+}
+
 /**
  * Masks text that was made from `source`. Without its quotes, or in place of `$PASSWORD`, a secret no longer stands
- * beside the name that gave it away.
+ * beside the name that gave it away. `others` are secrets from elsewhere.
  */
-export function echoMasker(source: string): (text: string) => string {
+export function echoMasker(source: string, others: readonly Echo[] = []): (text: string) => string {
   const secrets = findSecrets(source)
     .map(({ kind, start, end }) => ({ kind, value: source.slice(start, end) }))
+    .concat(others)
     .filter(({ value }) => value.length >= MIN_ECHO_LENGTH)
     .slice(0, MAX_ECHOES)
     .sort((a, b) => b.value.length - a.value.length)

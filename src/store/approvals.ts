@@ -13,7 +13,7 @@ export interface Refusal {
   conversation: string
 }
 
-export const REFUSAL_LIFE_MS = DAY
+const REFUSAL_LIFE_MS = DAY
 
 const MIGRATIONS: Migrations = [
   `CREATE TABLE refusals (

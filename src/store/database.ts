@@ -22,6 +22,11 @@ export function openDatabase(path: string, migrations: Migrations, onSetAside?: 
   }
 }
 
+/** Read back, text ends at a NUL, and half of a surrogate pair, which cutting can leave, aborts the process. */
+export function storableText(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, '\ufffd').replaceAll('\0', '\\u0000')
+}
+
 export function isCorruption(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test(String((error as { code?: unknown }).code))
 }

@@ -1,26 +1,18 @@
 import { join } from 'node:path'
-import { clip, messageOf } from '../core/text.ts'
-import { maskDeep, maskSecrets } from '../secrets/mask.ts'
+import { messageOf } from '../core/text.ts'
+import { storableText } from './database.ts'
+import { type NewEntry, storable } from './journal-entry.ts'
 import { findEntries, type JournalQuery } from './journal-reader.ts'
-import {
-  type Explanation,
-  JOURNAL_FILE,
-  JOURNAL_MIGRATIONS,
-  type JournalEntry,
-  type Outcome,
-} from './journal-schema.ts'
+import { JOURNAL_FILE, JOURNAL_MIGRATIONS, type JournalEntry, type Outcome } from './journal-schema.ts'
 import { LazyDatabase } from './lazy-database.ts'
 
-export type NewEntry = Omit<JournalEntry, 'explanation' | 'outcome'> & { explanation: Explanation }
+export type { NewEntry }
 
 const FLUSH_AFTER_MS = 50
 /** A batch this small is written in about two milliseconds, so no verdict waits long behind one. */
 const BATCH_SIZE = 64
 const RETRY_AFTER_MS = 5000
 const MAX_PENDING = 5000
-const MAX_SUBJECT_CHARS = 2000
-const MAX_DETAIL_CHARS = 400
-const MAX_DETAILS = 12
 
 const COLUMNS = [
   'id',
@@ -143,23 +135,4 @@ export class Journal {
   }
 }
 
-/** Read back, text ends at a NUL, and half of a surrogate pair, which cutting can leave, aborts the process. */
-function readable<T>(value: T): T | string {
-  return typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\ufffd').replaceAll('\0', '\\u0000') : value
-}
-
-/** Text is masked before it is cut, since half of a secret is not recognised as one. */
-function storable(entry: NewEntry): JournalEntry {
-  const { parts, opinions } = entry.explanation
-  const explanation = maskDeep({ parts: parts.slice(0, MAX_DETAILS), opinions: opinions.slice(0, MAX_DETAILS) })
-  return {
-    ...entry,
-    subject: clip(maskSecrets(entry.subject), MAX_SUBJECT_CHARS),
-    line: clip(maskSecrets(entry.line), MAX_SUBJECT_CHARS),
-    outcome: null,
-    explanation: JSON.stringify(explanation, (_key, value: unknown) => {
-      if (Array.isArray(value)) return value.slice(0, MAX_DETAILS)
-      return typeof value === 'string' ? clip(value, MAX_DETAIL_CHARS) : value
-    }),
-  }
-}
+const readable = <T>(value: T): T | string => (typeof value === 'string' ? storableText(value) : value)

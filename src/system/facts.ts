@@ -46,4 +46,4 @@ const git: Facts['git'] = async (...args) => {
   return (await runner).git(...args)
 }
 
-export const nodeFacts: Facts = { stat, list, read, git }
+export const nodeFacts = { stat, list, read, git } satisfies Facts

@@ -5,7 +5,7 @@ import { nodeFacts } from '../../system/facts.ts'
 
 /** The text of a regular file of up to 1 MB. */
 export function readSmall(path: string): string | undefined {
-  return nodeFacts.read(path) as string | undefined
+  return nodeFacts.read(path)
 }
 
 /** TOML or JSON with comments, as the file's name says. It is `undefined` when the text is not a table. */

@@ -1,0 +1,34 @@
+import { homedir } from 'node:os'
+import { clip } from '../core/text.ts'
+import { secretsBehind } from '../secrets/followed.ts'
+import { echoMasker, maskDeep, maskSecrets } from '../secrets/mask.ts'
+import { nodeFacts } from '../system/facts.ts'
+import type { Explanation, JournalEntry } from './journal-schema.ts'
+
+export type NewEntry = Omit<JournalEntry, 'explanation' | 'outcome'> & { explanation: Explanation }
+
+const MAX_SUBJECT_CHARS = 2000
+const MAX_DETAIL_CHARS = 400
+const MAX_DETAILS = 12
+
+/** Text is masked before it is cut, since half of a secret is not recognised as one. */
+export function storable(entry: NewEntry): JournalEntry {
+  const { parts, opinions } = entry.explanation
+  const explanation = maskDeep({ parts: parts.slice(0, MAX_DETAILS), opinions: opinions.slice(0, MAX_DETAILS) })
+  const mask = scriptMasker(entry)
+  return {
+    ...entry,
+    subject: clip(maskSecrets(entry.subject), MAX_SUBJECT_CHARS),
+    line: clip(mask(maskSecrets(entry.line)), MAX_SUBJECT_CHARS),
+    outcome: null,
+    explanation: JSON.stringify(explanation, (key, value: unknown) => {
+      if (Array.isArray(value)) return value.slice(0, MAX_DETAILS)
+      return typeof value === 'string' && key !== 'verdict' ? clip(mask(value), MAX_DETAIL_CHARS) : value
+    }),
+  }
+}
+
+function scriptMasker({ tool, subject, cwd, root, explanation }: NewEntry): (text: string) => string {
+  const words = tool === 'Bash' ? explanation.parts.flatMap(({ text }) => text.split(' ')) : []
+  return echoMasker('', secretsBehind(subject, words, { cwd, root, home: homedir() }, nodeFacts))
+}
