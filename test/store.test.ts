@@ -80,6 +80,19 @@ test("a newer Gaffer's databases are left alone, and cost no verdict", async () 
   expect(readdirSync(home.locations.state).filter((name) => name.includes('corrupt'))).toEqual([])
 })
 
+test('a prompt with a NUL, or cut in the middle of a character, can be read back', async () => {
+  const { home, window } = await running()
+  await window.prompt('Go.')
+  const cache = { isWarm: false, lastsAnHour: false }
+  for (const prompt of ['😀'.repeat(1000), 'Before\0after']) {
+    const turn = { kind: 'prompt', prompt, typed: true, ownModel: 'opus', cache }
+    await home.call('route', { conversation: window.conversation.id, ...turn })
+  }
+  await expect
+    .poll(async () => (await home.json('status')).router.recent.map(({ prompt }) => prompt))
+    .toEqual([expect.stringContaining('after'), expect.stringContaining('😀')])
+})
+
 test('a full disk is reported as one, and the next write succeeds', () => {
   const home = scratch()
   const notes = new LazyDatabase(join(home.project, 'notes.db'), ['CREATE TABLE notes (text)'])

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { clip } from '../core/text.ts'
 import type { Tier } from '../core/tier.ts'
 import { maskSecrets } from '../secrets/mask.ts'
-import type { Migrations } from './database.ts'
+import { type Migrations, storableText } from './database.ts'
 import { LazyDatabase } from './lazy-database.ts'
 
 export type RouteOutcome = 'answered' | 'failed' | 'interrupted'
@@ -64,7 +64,7 @@ export class Routes {
   add(route: Omit<Route, 'outcome'>): void {
     const insert = `INSERT INTO routes (id, at, root, kind, prompt, own, tier, line, saved_usd)
                     VALUES (:id, :at, :root, :kind, :prompt, :own, :tier, :line, :saved_usd)`
-    const prompt = clip(maskSecrets(route.prompt), MAX_PROMPT_CHARS)
+    const prompt = storableText(clip(maskSecrets(route.prompt), MAX_PROMPT_CHARS))
     this.#db.use((db) => db.prepare(insert).run({ ...route, prompt }))
   }
 
