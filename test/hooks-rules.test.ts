@@ -49,6 +49,21 @@ test('all the rules that a call raises go in one request, and those that apply a
   expect((await listing(s)).rules.map(({ calls }) => calls)).toEqual([1, 1, 1, 1, 0, 0])
 })
 
+test("an unknown command's own question does not wait for the rules' answer", async () => {
+  const { jev, window } = await withRules(rule('PreCommand', 'A 0', 'deny'))
+  jev.delayMs = 1500
+  const reply = window.command('frobnicate')
+  await expect.poll(() => jev.requests.length).toBeGreaterThan(0)
+  await expect.poll(() => jev.requests.length, { timeout: 1000 }).toBe(2)
+  expect((await reply).verdict).toBe('allow')
+  expect(jev.requests).toHaveLength(2)
+})
+
+test('a rule that applies beats the allow that Jev would give', async () => {
+  const { window } = await withRules(rule('PreCommand', 'A 1', 'ask'))
+  expect(await window.command('frobnicate')).toMatchObject({ verdict: 'ask', line: expect.stringMatching(/^Rule/) })
+})
+
 test('the rules of an event that nobody waits for share one request too', async () => {
   const { jev, window } = await withRules(
     rule('PostCommand', 'A 1', 'tell me') + rule('TaskProgress', 'B 0', 'tell me'),

@@ -1,4 +1,5 @@
 import type { Judge } from '../core/judge.ts'
+import type { Judgement } from '../guard/judgement.ts'
 import type { HookContext, HookResult } from '../hooks/events.ts'
 import type { Runtime } from '../runtime/feature.ts'
 import { exhibitOf, MAX_COMMAND_LENGTH } from './exhibit.ts'
@@ -6,19 +7,19 @@ import { COMMAND_QUESTIONS, HAZARDS, type HazardName } from './hazards.ts'
 
 const HEAVY_FROM = 0.65
 
+export type JudgedCall = HookContext<'PreToolUse'> & { judgement: Judgement }
+
 export interface CommandRuling extends HookResult {
   heavy?: boolean
 }
 
 /** Jev's word on a command that the guard does not know. */
 export async function judgeCommand(
-  context: HookContext<'PreToolUse'>,
+  context: JudgedCall,
   judge: Judge,
   { settings, locations }: Runtime,
-): Promise<CommandRuling | undefined> {
+): Promise<CommandRuling> {
   const { tool, judgement, conversation, root = '', cwd = root } = context
-  // A hook of the user's has spoken, and Jev neither overrules nor second-guesses it.
-  if (!judgement || (context.verdict !== 'pass' && context.verdict !== 'hold')) return undefined
   const command = String(tool.input.command)
   if (command.length > MAX_COMMAND_LENGTH) return skipped('the command is too long')
 

@@ -1,9 +1,11 @@
 import { include } from '../core/bounded.ts'
 import type { Judge } from '../core/judge.ts'
+import type { Judgement } from '../guard/judgement.ts'
 import { COMMAND_TOOLS } from '../guard/tools.ts'
-import { HookPriority } from '../hooks/events.ts'
+import { type HookContext, HookPriority } from '../hooks/events.ts'
 import type { Feature, LiveConversation, Runtime } from '../runtime/feature.ts'
 import { Account } from './account.ts'
+import type { CommandRuling, JudgedCall } from './commands.ts'
 import { JevJudge } from './judge.ts'
 import { Spend } from './spend.ts'
 import { statusOf, troubleOf } from './status.ts'
@@ -15,8 +17,10 @@ export interface Jev extends Feature {
   isHeavy(toolCallId: string): boolean
 }
 
-/** After users' hooks, whose refusal saves a call, and before the waiting room, which wants the answer. */
-const PRIORITY = HookPriority.Normal - 1
+/** The question leaves after users' hooks, whose refusal saves it, and before `[[when]]` rules wait for theirs. */
+const ASKING = HookPriority.Normal - 0.25
+/** The answer is read after those rules, and before the waiting room, which wants it. */
+const ANSWERING = HookPriority.Normal - 1
 const MAX_HEAVY_CALLS = 1000
 const NAME = 'Jev'
 
@@ -28,26 +32,35 @@ export function createJev(runtime: Runtime): Jev {
   const judge = new JevJudge(runtime, account, spend, announce)
   const heavyCalls = new Set<string>()
   const shown = new WeakMap<LiveConversation, string | undefined>()
+  const asked = new WeakMap<Judgement, Promise<CommandRuling>>()
 
-  const judging = registry.register(
-    'PreToolUse',
-    async (context) => {
-      const { judgeCommand } = await import('./commands.ts')
-      const ruling = await judgeCommand(context, judge, runtime)
-      if (ruling?.heavy) include(heavyCalls, [context.tool.id], MAX_HEAVY_CALLS)
-      return ruling
-    },
-    PRIORITY,
-    { name: NAME, builtin: 'advises', tools: COMMAND_TOOLS, traits: ['unknown'] },
-  )
-  const warming = registry.register('UserPromptSubmit', () => warmth.stir(), PRIORITY, {
-    name: NAME,
-    builtin: 'advises',
-  })
+  function ask(context: HookContext<'PreToolUse'>): void {
+    if (!isUndecided(context)) return
+    const ruling = import('./commands.ts').then(({ judgeCommand }) => judgeCommand(context, judge, runtime))
+    // Nobody reads it after a rule's refusal.
+    ruling.catch(() => {})
+    asked.set(context.judgement, ruling)
+  }
+
+  async function answer(context: HookContext<'PreToolUse'>): Promise<CommandRuling | undefined> {
+    const ruling = isUndecided(context) ? await asked.get(context.judgement) : undefined
+    if (ruling?.heavy) include(heavyCalls, [context.tool.id], MAX_HEAVY_CALLS)
+    return ruling
+  }
+
+  const adviser = { name: NAME, builtin: 'advises' } as const
+  const onUnknown = { ...adviser, tools: COMMAND_TOOLS, traits: ['unknown' as const] }
+  const judging = [
+    // It is never waited for, so it adds nothing to the time that an adapter allows.
+    registry.register('PreToolUse', ask, ASKING, { ...onUnknown, timeoutMs: 0 }),
+    registry.register('PreToolUse', answer, ANSWERING, onUnknown),
+  ]
+  const warming = registry.register('UserPromptSubmit', () => warmth.stir(), ANSWERING, adviser)
 
   /** Adapters make no trip for a handler that is off. */
   function follow(): void {
-    registry[judge.ready && settings.for().config.jev.commands ? 'enable' : 'disable'](judging)
+    const judgesCommands = judge.ready && settings.for().config.jev.commands
+    for (const id of judging) registry[judgesCommands ? 'enable' : 'disable'](id)
     registry[judge.ready ? 'enable' : 'disable'](warming)
     announce()
   }
@@ -81,4 +94,9 @@ export function createJev(runtime: Runtime): Jev {
       spend.close()
     },
   }
+}
+
+/** Once a hook or a rule of the user's has spoken, Jev neither overrules nor second-guesses it. */
+function isUndecided(context: HookContext<'PreToolUse'>): context is JudgedCall {
+  return context.judgement !== undefined && (context.verdict === 'pass' || context.verdict === 'hold')
 }
