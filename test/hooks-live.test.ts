@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { HookEvent } from '../src/hooks/events.ts'
 import { isAlive } from '../src/system/processes.ts'
@@ -136,6 +137,98 @@ describe('loading', () => {
     await s.startDaemon()
     const reply = await new WireWindow(s).command(ALLOWED)
     expect(reply).toMatchObject({ verdict: 'pass', line: expect.stringContaining('still loading'), context: ['here'] })
+  })
+})
+
+describe('a save', () => {
+  /** Answers with its word, and with how many commands it has seen. */
+  const counting = (word, imports = '', more = '') =>
+    hook(`let n = 0; ${more}; gaffer.on('PreCommand', () => ({ context: ${word} + ++n }))`, imports)
+  const heard = async (window) => (await window.command(ALLOWED)).context.toSorted().join(' ')
+
+  /** Saves a file, and waits until the daemon has seen it. */
+  async function save(s, name, source) {
+    writeHook(s, name, source)
+    await sleep(20)
+    await loaded(s)
+  }
+
+  test('reloads that hook alone, also when it is broken, new or deleted', async () => {
+    const { s, window } = await withHooks({ 'a.ts': counting('"a"'), 'b.ts': counting('"b"') })
+    expect(await heard(window)).toBe('a1 b1')
+    await save(s, 'a.ts', 'export default (')
+    expect(await window.command(ALLOWED)).toMatchObject({ verdict: 'pass', context: ['b2'] })
+    await save(s, 'a.ts', counting('"A"'))
+    expect(await heard(window)).toBe('A1 b3')
+    await save(s, 'c.ts', counting('"c"'))
+    expect(await heard(window)).toBe('A2 b4 c1')
+    rmSync(join(s.locations.config, 'hooks/a.ts'))
+    await expect
+      .poll(async () => (await listing(s)).files.map(({ name }) => name))
+      .toEqual(['hooks/b.ts', 'hooks/c.ts'])
+    expect(await window.command(ALLOWED)).toMatchObject({ verdict: 'allow', context: ['b5', 'c2'] })
+  })
+
+  test('of a helper reloads the hooks that import it, at any depth', async () => {
+    const { s, window } = await withHooks({
+      'a.ts': counting('"a" + word', `import { word } from './lib'`),
+      'b.ts': counting('"b" + word', `import { word } from './lib/word.js'`),
+      'c.ts': counting('"c"'),
+      'lib/index.ts': `export * from './word.ts'`,
+      'lib/word.ts': `export const word = '-old'`,
+    })
+    expect(await heard(window)).toBe('a-old1 b-old1 c1')
+    await save(s, 'lib/word.ts', `export const word = '-new'`)
+    expect(await heard(window)).toBe('a-new1 b-new1 c2')
+    await save(s, 'lib/unused.ts', '')
+    expect(await heard(window)).toBe('a-new2 b-new2 c3')
+  })
+
+  test.each([
+    ['data', `import { word } from './word.json'`, 'word.json', (word) => JSON.stringify({ word })],
+    ['a file outside the folder', `import word from '../word.ts'`, '../word.ts'],
+    ['a JavaScript module', `import word from './lib/word.mjs'`, 'lib/word.mjs'],
+    ['a computed import', `const { default: word } = await import('./lib/' + 'word.ts')`, 'lib/word.ts'],
+  ])('reads %s again', async (_, imports, name, textOf = (word) => `export default '${word}'`) => {
+    const a = counting('word', imports)
+    const { s, window } = await withHooks({ 'a.ts': a, 'b.ts': hook(''), [name]: textOf('old') })
+    expect(await heard(window)).toBe('old1')
+    writeHook(s, name, textOf('new'))
+    await save(s, 'a.ts', a)
+    expect(await heard(window)).toBe('new1')
+  })
+
+  test.each([
+    ['a timer', 'setInterval(() => {}, 60_000).unref()'],
+    ['a watcher', `require('node:fs').watch(gaffer.root, { persistent: false })`],
+    ['a server', `require('node:net').createServer().listen(0, '127.0.0.1')`],
+    ['a program', `require('node:child_process').spawn('sleep', ['60']).unref()`],
+  ])('ends %s that the hook left running, with the process', async (_, leftover) => {
+    const { s, window } = await withHooks({ 'a.ts': counting('"a"', '', leftover), 'b.ts': counting('"b"') })
+    await heard(window)
+    const { pid } = await listing(s)
+    await save(s, 'a.ts', counting('"A"'))
+    expect(await heard(window)).toBe('A1 b1')
+    await expect.poll(() => isAlive(pid)).toBe(false)
+  })
+
+  test('spares the others when what the hook started has ended', async () => {
+    const work = `await new Promise((resolve) => execFile('true', resolve))
+      await new Promise((resolve) => setTimeout(resolve, 1))
+      console.log('done')`
+    const a = hook(`gaffer.on('PreCommand', async () => { ${work} })`, `import { execFile } from 'node:child_process'`)
+    const { s, window } = await withHooks({ 'a.ts': a, 'b.ts': counting('"b"') })
+    await heard(window)
+    await save(s, 'a.ts', a)
+    expect(await heard(window)).toBe('b2')
+  })
+
+  test('is not undone when a crash replaces the process', async () => {
+    const crash = hook(`gaffer.on('PreRead', () => process.kill(process.pid, 'SIGKILL'))`)
+    const { s, window } = await withHooks({ 'a.ts': counting('"a"'), 'crash.ts': crash })
+    await save(s, 'a.ts', counting('"A"'))
+    await window.before('Read', { file_path: join(s.project, 'README.md') })
+    expect(await heard(window)).toBe('A1')
   })
 })
 

@@ -30,8 +30,15 @@ export function fingerprintOf({ config }: Locations, root: string, { hookFiles, 
   return JSON.stringify([hookFiles, sources.filter(({ path }) => counts(path))])
 }
 
+/** Whether a hook is the project's, and not the user's own. */
+export const isTrustedCopy = ({ path, source }: HookFile): boolean => path !== source
+
+export function ownFiles({ user }: Settings['hookFiles']): HookFile[] {
+  return user.map((path) => ({ name: `hooks/${basename(path)}`, path, source: path }))
+}
+
 export function planFor(locations: Locations, root: string, { hookFiles }: Settings): Plan {
-  const own = hookFiles.user.map((path) => ({ name: `hooks/${basename(path)}`, path, source: path }))
+  const own = ownFiles(hookFiles)
   const cache = join(locations.state, 'hooks', `compiled-${BUILD.version}`)
   if (hookFiles.project.length === 0) return { root, files: own, cache }
 

@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Judge } from '../core/judge.ts'
 import { HookPriority } from '../hooks/events.ts'
 import type { Batch, HookRegistry, Registration } from '../hooks/registry.ts'
-import type { Plan } from './plan.ts'
+import { isTrustedCopy, type Plan } from './plan.ts'
 import type { Declaration, HookFile } from './protocol.ts'
+import type { Reload } from './revision.ts'
 import { type Reply, type Report, Supervisor } from './supervisor.ts'
 import type { RemoteCall } from './trips.ts'
 
@@ -31,31 +32,29 @@ export interface FileState extends HookFile {
 /** The process times a handler itself. The executor waits longer, so that a stuck process can be replaced in time. */
 const RESTART_ALLOWANCE_MS = 4000
 const IDLE_POLL_MS = 20
+/** An outdated copy's memory comes back only with a new process. */
+const MAX_OUTDATED = 100
 
 /** One project's hook files, the user's own among them, as handlers in a registry. */
 export class ProjectHooks {
-  readonly files: FileState[]
+  files: FileState[]
   /** Resolves once every file has loaded or failed. */
-  readonly loaded: Promise<void>
+  loaded: Promise<void>
+  /** Outdated ones too, since messages name a file by its place here. */
+  readonly #copies: FileState[] = []
   readonly #root: string
   readonly #outlets: Outlets
   readonly #supervisor: Supervisor
   readonly #remote = new Map<string, Omit<RemoteCall, 'context'>>()
   #onLoaded = (): void => {}
+  #startAfresh = (): void => {}
   #isRetired = false
 
   constructor(plan: Plan, outlets: Outlets) {
     this.#root = plan.root
     this.#outlets = outlets
-    this.files = plan.files.map((file) => ({
-      ...file,
-      state: file.failure ? 'failed to load' : 'loading',
-      handlers: [],
-    }))
-    for (const file of this.files) this.#standIn(file)
-    this.loaded = new Promise((resolve) => {
-      this.#onLoaded = resolve
-    })
+    this.files = plan.files.map((file) => this.#add(file))
+    this.loaded = this.#untilLoaded()
     this.#supervisor = new Supervisor(plan, {
       onReport: (report, reply) => this.#hear(report, reply),
       onOutput: outlets.onOutput,
@@ -77,6 +76,30 @@ export class ProjectHooks {
     return this.#outlets.registry.list().filter(({ id }) => handlers.includes(id) && this.#remote.has(id))
   }
 
+  /**
+   * Loads the user's files that were saved or have failed, and leaves the others their state. Where that can't be done,
+   * which may turn out later, it calls `startAfresh`.
+   */
+  reload(own: HookFile[], { kept, forget }: Reload, startAfresh: () => void): void {
+    const isSound = ({ failure }: FileState): boolean => failure === undefined
+    const trusted = this.files.filter(isTrustedCopy)
+    const staying = [...this.files.filter((file) => kept.includes(file.path) && isSound(file)), ...trusted]
+    if (staying.length === 0 || !staying.every(isSound) || this.#copies.length - this.files.length > MAX_OUTDATED) {
+      startAfresh()
+      return
+    }
+
+    const outdated = this.files.filter((file) => !staying.includes(file))
+    for (const file of outdated) this.#unregister(file)
+    const copyOf = ({ path }: HookFile): FileState | undefined => staying.find((file) => file.path === path)
+    const saved = own.filter((file) => !copyOf(file))
+    this.files = [...own.map((file) => copyOf(file) ?? this.#add(file)), ...trusted]
+    this.loaded = this.#untilLoaded()
+    this.#startAfresh = startAfresh
+    this.#supervisor.reload({ files: saved, outdated: outdated.map((file) => this.#copies.indexOf(file)), forget })
+    this.#noteProgress()
+  }
+
   /** Takes the handlers out at once, and ends the process when the calls under way have ended, or after `graceMs`. */
   async retire(graceMs: number): Promise<void> {
     this.#isRetired = true
@@ -89,6 +112,21 @@ export class ProjectHooks {
   async idle(withinMs: number): Promise<void> {
     const deadline = performance.now() + withinMs
     while (!this.isIdle && performance.now() < deadline) await sleep(IDLE_POLL_MS)
+  }
+
+  #add(planned: Plan['files'][number]): FileState {
+    const file: FileState = { ...planned, state: planned.failure ? 'failed to load' : 'loading', handlers: [] }
+    this.#copies.push(file)
+    this.#standIn(file)
+    return file
+  }
+
+  /** Whoever waits for an earlier load is let go, to wait for this one. */
+  #untilLoaded(): Promise<void> {
+    this.#onLoaded()
+    return new Promise((resolve) => {
+      this.#onLoaded = resolve
+    })
   }
 
   /** Nobody knows what a file would have refused until it has loaded, so meanwhile it fails on every tool call. */
@@ -132,16 +170,20 @@ export class ProjectHooks {
   }
 
   #hear(report: Report, reply: Reply): void {
-    const file = this.files[report.file] as FileState
+    const file = this.#copies[report.file] as FileState
+    const isCurrent = !this.#isRetired && this.files.includes(file)
     switch (report.kind) {
       case 'loaded':
-        if (file.state === 'loading' && !this.#isRetired) this.#register(file, report.file, report.handlers)
+        if (file.state === 'loading' && isCurrent) this.#register(file, report.file, report.handlers)
         break
       case 'failed':
         // The handlers of a file that is cut off stay, and fail, so that no allow stands on its events.
         file.state = file.state === 'loading' ? 'failed to load' : 'cut off'
         file.failure = report.why
         this.#outlets.onTrouble()
+        break
+      case 'lingers':
+        if (!this.#isRetired) this.#startAfresh()
         break
       case 'stray':
         this.#noteError(report.file, report.why)
@@ -158,7 +200,7 @@ export class ProjectHooks {
   }
 
   #noteError(index: number, why: string): void {
-    const file = this.files[index]
+    const file = this.#copies[index]
     if (file?.state !== 'ready') return
     file.lastError = why
     this.#outlets.onTrouble()

@@ -7,8 +7,9 @@ import { oneLine } from '../core/text.ts'
 import type { LiveConversation, Runtime } from '../runtime/feature.ts'
 import { maskSecrets } from '../secrets/mask.ts'
 import { Announcer } from './announcer.ts'
-import { fingerprintOf, type Plan, planFor } from './plan.ts'
+import { fingerprintOf, isTrustedCopy, ownFiles, type Plan, planFor } from './plan.ts'
 import { type Outlets, ProjectHooks } from './project-hooks.ts'
+import { type Revision, reloadBetween, revisionOf } from './revision.ts'
 import { EnglishRules, type RuleOutlets } from './rules.ts'
 import { type Trouble, troublesOf } from './troubles.ts'
 
@@ -32,6 +33,7 @@ export class Project {
   readonly #announcer: Announcer
   #saves = 0
   #fingerprint?: string
+  #revision?: Revision
   #written: readonly WhenRule[] = []
   #settings?: Settings
   #ready: Promise<unknown> = Promise.resolve()
@@ -90,9 +92,25 @@ export class Project {
     if (fingerprint === this.#fingerprint) return
     this.#fingerprint = fingerprint
     this.#saves++
+    const before = this.#revision
+    this.#revision = revisionOf(this.root, settings)
+    const reload = before && reloadBetween(before, this.#revision)
+    if (reload && this.plan && this.hooks) {
+      const own = ownFiles(settings.hookFiles)
+      this.plan = { ...this.plan, files: [...own, ...this.plan.files.filter(isTrustedCopy)] }
+      this.hooks.reload(own, reload, () => this.#startAfresh(settings))
+      this.#awaitLoad()
+    } else this.#startAfresh(settings)
+  }
+
+  #startAfresh(settings: Settings): void {
     void this.hooks?.retire(RETIRE_GRACE_MS)
-    this.plan = planFor(locations, this.root, settings)
+    this.plan = planFor(this.#runtime.locations, this.root, settings)
     this.hooks = this.plan.files.length > 0 ? new ProjectHooks(this.plan, this.#outlets) : undefined
+    this.#awaitLoad()
+  }
+
+  #awaitLoad(): void {
     this.#ready = Promise.race([this.hooks?.loaded, sleep(MAX_LOAD_WAIT_MS, undefined, { ref: false })])
   }
 

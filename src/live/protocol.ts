@@ -38,6 +38,16 @@ export interface StartMessage {
   cache: string
 }
 
+/** Loads saved files beside the others. They take the next places in the list, and a place is never used again. */
+export interface ReloadMessage {
+  kind: 'reload'
+  files: HookFile[]
+  /** The copies that are out of date. They still answer the calls under way. */
+  outdated: number[]
+  /** Imported files that must be read again. */
+  forget: string[]
+}
+
 /** The handlers run in order, and each is answered as it ends, until one denies or rewrites. */
 export interface TripMessage {
   kind: 'trip'
@@ -47,7 +57,8 @@ export interface TripMessage {
   isAwaited: boolean
 }
 
-export type ToHost = StartMessage | TripMessage | { kind: 'ruling'; question: number; ruling: Ruling<Questions> }
+export type ToHost =
+  StartMessage | ReloadMessage | TripMessage | { kind: 'ruling'; question: number; ruling: Ruling<Questions> }
 
 export interface Outcome {
   result?: HookResult
@@ -58,6 +69,8 @@ export type FromHost =
   | { kind: 'loaded'; file: number; handlers: Declaration[] }
   /** The file is out of use. When that `isFatal`, the process must be replaced as well. */
   | { kind: 'failed'; file: number; why: string; isFatal?: boolean }
+  /** An outdated copy has left something running, so nothing was reloaded. */
+  | { kind: 'lingers'; file: number }
   /** Something that the file left running has thrown. */
   | { kind: 'stray'; file: number; why: string }
   | ({ kind: 'answer'; trip: number } & Outcome)

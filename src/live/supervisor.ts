@@ -3,7 +3,7 @@ import type { HookResult } from '../hooks/events.ts'
 import { HookProcess } from './hook-process.ts'
 import { type Mark, sharedClock } from './marker.ts'
 import type { Plan } from './plan.ts'
-import { type FromHost, MAX_LOAD_MS, type ToHost } from './protocol.ts'
+import { type FromHost, MAX_LOAD_MS, type ReloadMessage, type ToHost } from './protocol.ts'
 import { type RemoteCall, Trips } from './trips.ts'
 
 export type Report = Exclude<FromHost, { kind: 'answer' }>
@@ -56,6 +56,19 @@ export class Supervisor {
     } catch (error) {
       this.#giveUp(messageOf(error))
     }
+  }
+
+  /** No later process loads the outdated copies. */
+  reload(change: Omit<ReloadMessage, 'kind'>): void {
+    for (const [index, file] of this.#plan.files.entries()) {
+      if (!change.outdated.includes(index)) continue
+      file.failure ??= 'was saved again meanwhile'
+      this.#loading.delete(index)
+    }
+    for (const file of change.files) this.#loading.add(this.#plan.files.push({ ...file }) - 1)
+    this.#startedAt = sharedClock()
+    this.#process?.send({ kind: 'reload', ...change })
+    this.#keepWatch()
   }
 
   /** The calls run in order, each after the one before has ended. */

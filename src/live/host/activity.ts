@@ -4,6 +4,7 @@ import { sharedClock, writeMark } from '../marker.ts'
 import { MAX_BLOCK_MS, MAX_MEMORY_MB, seconds } from '../protocol.ts'
 import { send } from './channel.ts'
 import type { Hook } from './hook.ts'
+import { LASTING } from './leftovers.ts'
 import { MemoryMeter } from './memory.ts'
 
 /** One run of a handler or of a file's loading, with every timer and promise that it starts. */
@@ -94,6 +95,9 @@ export function guardLoop(): void {
 /** From now on, whatever a hook does to the process is traced back to it. */
 export function superviseProcess(): void {
   createHook({
+    init(_id, type, _trigger, resource) {
+      if (type !== 'PROMISE' && LASTING.test(type)) storage.getStore()?.hook.leftovers.note(resource)
+    },
     before() {
       const activity = storage.getStore()
       if (activity) enter(activity)

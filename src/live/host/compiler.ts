@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { createJiti } from 'jiti'
+import { realFolder } from '../../system/files.ts'
 import { entryPath } from '../../system/installation.ts'
 import { guardLoop, unaccounted } from './activity.ts'
 
@@ -23,8 +24,14 @@ function guardLoops({ template }: Babel): object {
   return { visitor: { Loop } }
 }
 
-/** Gives a function that runs a TypeScript or JavaScript file, with a guard in its loops, and resolves with its exports. */
-export function createImporter(cache: string): (path: string) => Promise<unknown> {
+export interface Importer {
+  /** Runs a TypeScript or JavaScript file, with a guard in its loops, and resolves with its exports. */
+  run(path: string): Promise<unknown>
+  /** The next import of these files, given by their real paths, reads them again. */
+  forget(paths: readonly string[]): void
+}
+
+export function createImporter(cache: string): Importer {
   Object.assign(globalThis, { [LOOP_GUARD]: guardLoop })
   const compiler = createJiti(import.meta.url, { fsCache: cache })
   const jiti = createJiti(import.meta.url, {
@@ -34,7 +41,12 @@ export function createImporter(cache: string): (path: string) => Promise<unknown
       code: unaccounted(() => compiler.transform({ ...options, babel: { plugins: [guardLoops] } })),
     }),
   })
-  // Left to itself, jiti would hand plain JavaScript to Node, which knows neither the guard nor the alias.
-  return async (path) =>
-    jiti.evalModule(readFileSync(path, 'utf8'), { filename: path, async: true, forceTranspile: true })
+  return {
+    // Left to itself, jiti would hand plain JavaScript to Node, which knows neither the guard nor the alias.
+    run: async (path) =>
+      jiti.evalModule(readFileSync(path, 'utf8'), { filename: path, async: true, forceTranspile: true }),
+    forget(paths) {
+      for (const path of Object.keys(jiti.cache)) if (paths.includes(realFolder(path))) delete jiti.cache[path]
+    },
+  }
 }

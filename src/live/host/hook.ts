@@ -3,6 +3,7 @@ import { messageOf, oneLine } from '../../core/text.ts'
 import type { HookHandler } from '../../hooks/events.ts'
 import type { Declaration, StartMessage } from '../protocol.ts'
 import { send } from './channel.ts'
+import { Leftovers } from './leftovers.ts'
 
 const MAX_ERROR_CHARS = 300
 const MAX_MESSAGES_PER_SECOND = 50
@@ -12,6 +13,7 @@ export class Hook {
   readonly index: number
   readonly source: string
   readonly handlers: (Declaration & { run: HookHandler; timeouts: number })[] = []
+  readonly leftovers = new Leftovers()
   /** Why it is out of use. */
   failure?: string
   /** Until it has loaded or failed. */
