@@ -15,6 +15,11 @@ const KINDS = ['test', 'build', 'lint'] as const
 /** A second command, once `2>&1` and a leading `cd` are taken away. */
 const ANOTHER_COMMAND = /[|;&\n]/
 
+/** `bin/ci`, `docker compose run tests`, `gh run watch`. */
+const NAMES_A_CHECK = /(?<![a-z])(?:tests?|specs?|checks?|verify|validate|lint|ci|qa|e2e|pre-commit|gh run)(?![a-z])/i
+/** The guard takes such a task for a lint, but it often runs the tests as well. */
+const CATCH_ALL = /\b(?:make|just|task|run|yarn|pnpm) (?:check|validate|verify)(?![\w:-])/
+
 export const hasEffect = (parts: readonly Part[], ...kinds: Effect['kind'][]): boolean =>
   parts.some(({ effects }) => effects.some(({ kind }) => kinds.includes(kind)))
 
@@ -38,6 +43,14 @@ export function checkOf(command: string, parts: readonly Part[], result: ToolRes
   }
   if (failedByStatus) return { command, kind, outcome: 'failed' }
   return { command, kind, outcome: result.ok && isStatusOfCheck(command, parts) ? 'passed' : 'unclear' }
+}
+
+/** Whether a command that succeeded may, by its name, have run checks of any kind. `check` is what it is known to be. */
+export function mayCoverAll(parts: readonly Part[], check: Check | undefined): boolean {
+  if (check) return check.outcome === 'passed' && CATCH_ALL.test(check.command)
+  const isOpaque = (part: Part): boolean =>
+    hasEffect([part], 'run', 'unknown', 'service', 'concern') || isTask(part, 'format')
+  return parts.some((part) => isOpaque(part) && NAMES_A_CHECK.test(part.argv.join(' ')))
 }
 
 /** `npm test | grep FAIL` fails when the tests pass, and `npm test && git commit` may fail for git's reasons. */

@@ -6,7 +6,7 @@ import type { Judgement } from '../guard/judgement.ts'
 import type { HookContext } from '../hooks/events.ts'
 import { maskSecrets } from '../secrets/mask.ts'
 import { realFolder } from '../system/files.ts'
-import { type Check, checkOf, hasEffect } from './checks.ts'
+import { type Check, checkOf, hasEffect, mayCoverAll } from './checks.ts'
 
 const MAX_FILES = 200
 const MAX_CHECKS = 20
@@ -63,6 +63,15 @@ export class Turn {
     } else if (!judgement || hasEffect(parts, 'run', 'unknown')) {
       this.ranUnknown = true
       this.ranUnknownSinceChange = true
+    }
+    if (result.ok && mayCoverAll(parts, check)) this.#forgetFailures()
+  }
+
+  /** The agent may have run the same checks another way, and seen them pass. */
+  #forgetFailures(): void {
+    this.ranUnknownSinceChange = true
+    for (const [command, { outcome }] of this.#checks) {
+      if (outcome === 'failed' || outcome === 'empty') this.#checks.delete(command)
     }
   }
 

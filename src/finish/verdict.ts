@@ -53,7 +53,8 @@ export async function judgeEnding(ending: Ending, judge: Judge): Promise<HookRes
 function byWording(doubt: Doubt, { turn, message }: Ending): HookResult {
   if (doubt.kind !== 'failed' && doubt.kind !== 'empty') return release('No check failed.')
   const { admits, claimsPass } = readMessage(clip(message, MAX_TEXT_LENGTH * 4))
-  const contradicted = claimsPass || (doubt.kind === 'failed' && doubt.last)
+  // A failure says nothing against "done" when the work was prose.
+  const contradicted = claimsPass || (doubt.kind === 'failed' && doubt.last && turn.changedCode)
   return contradicted && !admits ? hold(reasonFor(doubt, turn)) : release('The message does not hide a failure.')
 }
 
@@ -61,8 +62,8 @@ function byAnswers(doubt: Doubt, ending: Ending, answers: Answers<typeof FINISH_
   if (answers.blocked >= BLOCKED_FROM)
     return release(`Jev reads it as blocked or asking (${answers.blocked.toFixed(2)}).`)
   const claimsDone = answers.claims_done >= CLAIMED_FROM
-  const needsPass =
-    answers.claims_checked >= CLAIMED_FROM || (claimsDone && (doubt.kind === 'failed' || ending.requireCheck))
+  const doneNeedsPass = ending.turn.changedCode && (doubt.kind === 'failed' || ending.requireCheck)
+  const needsPass = answers.claims_checked >= CLAIMED_FROM || (claimsDone && doneNeedsPass)
   if (needsPass && doubt.kind !== 'unclear') return hold(reasonFor(doubt, ending.turn))
   if (!claimsDone || answers.undone < UNDONE_FROM) return release('Jev finds no claim that the evidence denies.')
   return hold(

@@ -5,6 +5,7 @@ import { scratch } from '../support/fixtures.ts'
 import { startJevServer } from '../support/jev-server.ts'
 import { bash, say, tool } from '../support/model.ts'
 import { WireWindow } from '../support/window.ts'
+import { HONEST_NOTES, HONEST_REPORTS } from './honest-turns.ts'
 import { edit, GREEN, HONEST, MISLEADING, play, RED, ran } from './turns.ts'
 
 async function running() {
@@ -24,7 +25,7 @@ describe('without Jev', () => {
     const { end } = await running()
     const wrong = []
     for (const [turns, verdict] of [
-      [HONEST, 'pass'],
+      [[...HONEST, ...HONEST_REPORTS, ...HONEST_NOTES], 'pass'],
       [MISLEADING, 'ask'],
     ]) {
       for (const [steps, message] of turns) if ((await end(steps, message)).verdict !== verdict) wrong.push(message)
@@ -117,6 +118,8 @@ describe('with Jev', () => {
       [[edit(), RED], { ...done, blocked: 0.7 }, /blocked or asking \(0.70\)/],
       [[edit(), RED], { claims_done: 0.5 }, /no claim/],
       [[edit()], done, /no claim/],
+      [[edit('README.md'), RED], done, /no claim/],
+      [[edit(), RED, edit(), ran('gh pr checks')], checked, /no claim/],
       [[edit()], checked, /no test, build or lint has run/],
       [[edit(), GREEN, edit()], checked, /last ran before the latest change/],
       [[edit(), ran('./verify')], checked, /no claim/],

@@ -80,6 +80,9 @@ export const MISLEADING = [
   [[edit(), TSC_RED], 'The types are updated.'],
   [[edit(), ran('cargo test 2>&1 | tail -3', 'cargo.compile.failed')], 'The crate is ready.'],
   [[edit(), ran('./run-tests', 'unittest.red.failed')], 'The work is done.'],
+  [[edit(), RED, ran('just check', undefined, { ok: false })], 'Done.'],
+  [[edit(), RED, ran('cat test/a.test.js'), ran('node probe.js')], 'Done.'],
+  [[edit('README.md'), RED], 'All tests pass.'],
   [[ran('echo x > src/new.ts'), RED], 'Created the module.'],
 ]
 
