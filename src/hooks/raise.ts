@@ -52,6 +52,11 @@ export interface Surroundings {
   subject?: Subject
 }
 
+/** What handlers may see of a conversation. The daemon's own record of one holds much more. */
+export function plainConversation({ id, host, root, canAsk, pid }: Conversation): Conversation {
+  return { id, host, root, canAsk, pid }
+}
+
 /** A host event, and each of Gaffer's events that it stands for. */
 export function raise(event: AgentEvent, surroundings: Surroundings): Raised {
   const { conversation, root = conversation?.root, prompt, judgement, subject } = surroundings

@@ -3,7 +3,7 @@ import { rankOf, TIERS, type Tier, tierNamedIn } from '../core/tier.ts'
 import { expectedCost, type Standing, type Tiers, tokensAfterTurn } from './costs.ts'
 import type { RouteRequest } from './wire.ts'
 
-export interface Pick {
+export interface TierPick {
   tier: Tier
   why: string
 }
@@ -30,7 +30,7 @@ const WORD = new RegExp(String.raw`[${UNSPACED}]{1,2}|(?:(?![${UNSPACED}])[\p{L}
 export function pickUnasked(
   { prompt, typed, kind }: RouteRequest,
   { own, current, cache }: Standing,
-): Pick | undefined {
+): TierPick | undefined {
   if (typed && kind === 'prompt' && tierNamedIn(prompt)) return { tier: own, why: 'the prompt names a model' }
   if (tokensAfterTurn(cache) > MAX_MOVABLE_TOKENS)
     return { tier: own, why: 'the conversation is too long for another model' }
@@ -45,7 +45,7 @@ function isTerse(prompt: string): boolean {
 }
 
 /** Of the tiers that Jev's answer leaves open, the one that is expected to cost least. */
-export function pickFor(answer: Choice, standing: Standing, limits: Limits): Pick {
+export function pickFor(answer: Choice, standing: Standing, limits: Limits): TierPick {
   const { own, current } = standing
   const { tiers, ceiling = own, failed } = limits
   const asked = answer.choice as Tier

@@ -5,12 +5,13 @@ import type { Conversation } from '../core/events.ts'
 import type { Judge } from '../core/judge.ts'
 import { clip, messageOf } from '../core/text.ts'
 import type { Tier } from '../core/tier.ts'
+import { plainConversation } from '../hooks/raise.ts'
 import { lineOf, newDecisionId } from '../runtime/answers.ts'
 import type { Runtime } from '../runtime/feature.ts'
 import { maskSecrets } from '../secrets/mask.ts'
 import type { Routes } from '../store/routes.ts'
 import { type Standing, savingOf, tierOf } from './costs.ts'
-import { type Pick, pickFor, pickUnasked } from './policy.ts'
+import { pickFor, pickUnasked, type TierPick } from './policy.ts'
 import { TIER_QUESTION } from './question.ts'
 import { ROUTE_DEADLINE_MS, type RouteReply, type RouteReport, type RouteRequest } from './wire.ts'
 
@@ -52,8 +53,8 @@ export class Router {
       return { line: lineOf(ROUTER, why), ms: performance.now() - started, session_usd: live?.usd ?? 0 }
     }
 
-    const { id: conversationId, host, root, canAsk, pid } = live
-    const conversation = { id: conversationId, host, root, canAsk, pid }
+    const conversation = plainConversation(live)
+    const { root } = conversation
     const { kind, prompt, lastModel = request.ownModel, cache } = request
     const standing = { own, current: tierOf(lastModel, this.#config) ?? own, cache }
     const { tier, why, usd } = await this.#pick(request, conversation, standing)
@@ -81,11 +82,15 @@ export class Router {
   }
 
   /** The user's hooks speak first, since one may want to keep a prompt on the machine. */
-  async #pick(request: RouteRequest, conversation: Conversation, standing: Standing): Promise<Pick & { usd: number }> {
+  async #pick(
+    request: RouteRequest,
+    conversation: Conversation,
+    standing: Standing,
+  ): Promise<TierPick & { usd: number }> {
     const deadline = performance.now() + ROUTE_DEADLINE_MS
     const { root } = conversation
     const { prompt } = request
-    const stay = (why: string): Pick & { usd: number } => ({ tier: standing.own, why, usd: 0 })
+    const stay = (why: string): TierPick & { usd: number } => ({ tier: standing.own, why, usd: 0 })
 
     const hooks = this.#runtime.executor.execute('PreRoute', { conversation, root, task: { prompt } })
     const heard = await Promise.race([hooks, sleep(ROUTE_DEADLINE_MS, undefined, { ref: false })])
