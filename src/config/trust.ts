@@ -9,7 +9,7 @@ import { messageOf } from '../core/text.ts'
 import { realFolder, writeAtomically } from '../system/files.ts'
 import type { Sources } from './sources.ts'
 
-export const MAX_PINNED_ENTRIES = 200
+const MAX_PINNED_ENTRIES = 200
 const MAX_PINNED_BYTES = 4 * 1024 * 1024
 
 const pinSchema = z.object({

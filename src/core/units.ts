@@ -1,3 +1,4 @@
+const KB = 1024
 export const MB = 1024 ** 2
 export const GB = 1024 ** 3
 
@@ -7,6 +8,7 @@ export const HOUR = 60 * MINUTE
 export const DAY = 24 * HOUR
 
 export function formatBytes(bytes: number): string {
+  if (bytes > 0 && bytes < MB) return `${Math.ceil(bytes / KB)} KB`
   return bytes >= GB ? `${(bytes / GB).toFixed(1)} GB` : `${Math.max(0, Math.round(bytes / MB))} MB`
 }
 

@@ -1,11 +1,10 @@
+import { formatBytes } from '../core/units.ts'
+
 const REDRAW_MS = 100
 const BAR_CELLS = 24
 const CLEAR_LINE = '\r\x1b[K'
 
-export function sizeOf(bytes: number): string {
-  if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(2)} GB`
-  return bytes >= 1e6 ? `${Math.round(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`
-}
+export { formatBytes as sizeOf }
 
 /** A bar on one line of a terminal. Anywhere else it writes nothing. */
 export class ProgressBar {
@@ -22,7 +21,7 @@ export class ProgressBar {
     // A file may grow as it is read, and a pipe has no size.
     const share = done / Math.max(done, total, 1)
     const bar = '█'.repeat(Math.round(share * BAR_CELLS)).padEnd(BAR_CELLS, '░')
-    const line = `${bar} ${Math.floor(share * 100)}%  ${sizeOf(done)} of ${sizeOf(Math.max(done, total))}`
+    const line = `${bar} ${Math.floor(share * 100)}%  ${formatBytes(done)} of ${formatBytes(Math.max(done, total))}`
     this.#stream.write(CLEAR_LINE + line.slice(0, (this.#stream.columns || Number.POSITIVE_INFINITY) - 1))
   }
 

@@ -1,7 +1,8 @@
+import { HOUR } from '../core/units.ts'
 import type { Registered } from './run.ts'
 import type { SavedWorker } from './saved.ts'
 
-export const STALE_AFTER_MS = 6 * 60 * 60 * 1000
+const STALE_AFTER_MS = 6 * HOUR
 
 export interface Scheduled {
   workers(): Registered[]

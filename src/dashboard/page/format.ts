@@ -1,9 +1,6 @@
 import { printable } from '../../core/text.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/units.ts'
 
-export const GIGABYTE = 2 ** 30
-const MEGABYTE = 2 ** 20
-
 export const NOTHING = '–'
 export const HOST_NAMES = { claude: 'Claude Code', codex: 'Codex', antigravity: 'Antigravity' }
 
@@ -39,9 +36,5 @@ export function duration(ms: number | undefined): string {
 }
 
 export const since = (at: number): string => duration(Math.max(1, Math.round((Date.now() - at) / SECOND)) * SECOND)
-
-export function bytes(amount: number): string {
-  return amount < GIGABYTE ? `${Math.round(amount / MEGABYTE)} MB` : `${Number((amount / GIGABYTE).toFixed(1))} GB`
-}
 
 export const projectName = (root: string): string => printable(root.split('/').findLast(Boolean) ?? root)

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import type { WorkersConfig } from '../../config/sections/workers.ts'
 import { snapshotPath } from '../../core/locations.ts'
-import { HOUR } from '../../core/units.ts'
+import { DAY, HOUR, MB } from '../../core/units.ts'
 import { groupBy, type Job } from '../jobs/job.ts'
 import { outputFolder, savedProjects } from '../saved.ts'
 import { bytesOf, type StoredFile } from './usage.ts'
@@ -23,7 +23,7 @@ export interface Removal {
 export function planRemovals({ root, locations }: Job, files: StoredFile[], limits: WorkersConfig['cache']): Removal[] {
   const { max_age_days, max_mb } = limits
   const isOlder = (ms: number) => (file: StoredFile) => Date.now() - file.changedAt > ms
-  const isOld = isOlder(max_age_days * 24 * HOUR)
+  const isOld = isOlder(max_age_days * DAY)
   const aged = `unused for over ${max_age_days} days`
   const removals: Removal[] = []
   const left = new Set(files)
@@ -49,7 +49,7 @@ export function planRemovals({ root, locations }: Job, files: StoredFile[], limi
     else if (expires && isOld(file)) remove(path, [file], aged)
   }
 
-  let excess = bytesOf([...left]) - max_mb * 2 ** 20
+  let excess = bytesOf([...left]) - max_mb * MB
   const scans = [...left].filter(({ path }) => path.endsWith('.scan')).sort((a, b) => a.changedAt - b.changedAt)
   for (const scan of scans) {
     if (excess > 0) remove(scan.path, [scan], `over the cap of ${max_mb} MB`)

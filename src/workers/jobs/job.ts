@@ -1,5 +1,6 @@
 import type { Settings } from '../../config/settings.ts'
 import type { Locations } from '../../core/locations.ts'
+import { MB } from '../../core/units.ts'
 import type { RunFlags } from '../isolate.ts'
 import type { Finding, Report } from '../worker.ts'
 
@@ -29,7 +30,7 @@ export function reportOf(summary: string, findings: Finding[], gaps: string[] = 
 }
 
 export function megabytes(bytes: number): number {
-  return Math.round((bytes / 2 ** 20) * 10) / 10
+  return Math.round((bytes / MB) * 10) / 10
 }
 
 export function sum(numbers: Iterable<number>): number {

@@ -2,6 +2,7 @@ import { lstatSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { BUILD } from '../../core/build.ts'
 import { plural } from '../../core/text.ts'
+import { MB } from '../../core/units.ts'
 import type { WorkerName } from '../configs.ts'
 import type { Job } from '../jobs/job.ts'
 import { outputFolder, readVersioned, writeVersioned } from '../saved.ts'
@@ -74,7 +75,7 @@ export function gapOf(paths: string[], why: string): string[] {
 }
 
 function textOf(file: string, { size }: Stats): string | undefined {
-  if (size > MAX_FILE_MB * 2 ** 20) throw new Error('too large')
+  if (size > MAX_FILE_MB * MB) throw new Error('too large')
   const bytes = readFileSync(file)
   const encoding = UTF16_MARKS[bytes.toString('hex', 0, 2)]
   if (encoding) return new TextDecoder(encoding).decode(bytes)

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact'
 import { printable } from '../../../core/text.ts'
+import { formatBytes, GB } from '../../../core/units.ts'
 import type { JobStatus, MemorySample, RoomStatus } from '../../../room/status.ts'
 import { Chart } from '../charts/chart.tsx'
 import { linearScale } from '../charts/scales.ts'
-import { bytes, count, duration, GIGABYTE, percent, projectName, since, when } from '../format.ts'
+import { count, duration, percent, projectName, since, when } from '../format.ts'
 import { Badge, Card, type Column, Meter, Notice, Stat, Stats, Table } from '../parts.tsx'
 import type { FeatureProps } from './feature.ts'
 
@@ -28,7 +29,7 @@ const RUNNING: Column<RoomStatus['running'][number]>[] = [
     title: 'Memory',
     cell: (job) => (
       <>
-        {bytes(job.used_bytes)} <span class="note">of {expected(job)}</span>
+        {formatBytes(job.used_bytes)} <span class="note">of {expected(job)}</span>
         <p>
           <Meter share={job.used_bytes / job.expected_bytes} />
         </p>
@@ -67,8 +68,8 @@ export function RoomView({ report }: FeatureProps): VNode {
         <Stat label="Waiting" value={count(queue.length)}>
           {first ? `the first for ${since(first.since)}` : 'nobody is in line'}
         </Stat>
-        <Stat label="Room for" value={bytes(capacity.free_bytes)}>
-          {bytes(capacity.available_bytes)} of {bytes(capacity.total_bytes)} is available
+        <Stat label="Room for" value={formatBytes(capacity.free_bytes)}>
+          {formatBytes(capacity.available_bytes)} of {formatBytes(capacity.total_bytes)} is available
         </Stat>
         <Stat label="Processor pressure" value={percent(capacity.cpu_pressure)}>
           on {capacity.cpus} cores
@@ -88,7 +89,7 @@ export function RoomView({ report }: FeatureProps): VNode {
 }
 
 function expected({ expected_bytes, learned }: JobStatus): string {
-  return `${learned ? '' : '~'}${bytes(expected_bytes)}`
+  return `${learned ? '' : '~'}${formatBytes(expected_bytes)}`
 }
 
 function Charts({ history, totalBytes }: { history: MemorySample[]; totalBytes: number }): VNode {
@@ -102,9 +103,9 @@ function Charts({ history, totalBytes }: { history: MemorySample[]; totalBytes: 
         title="Memory"
         times={times}
         nameStep={when}
-        format={bytes}
+        format={formatBytes}
         empty="Not measured yet"
-        scale={linearScale(totalBytes, GIGABYTE)}
+        scale={linearScale(totalBytes, GB)}
         series={[
           { label: 'Available', tone: 'good', mark: 'line', values: valuesOf('available_bytes') },
           { label: 'Reserved', tone: 'plain', mark: 'area', values: valuesOf('reserved_bytes') },
