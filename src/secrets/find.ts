@@ -33,7 +33,7 @@ const valueAfter = (kind: string, lead: string, flags = ''): Detector => ({
 /** Secrets that are known by what stands before them. */
 const DETECTORS: Detector[] = [
   valueAfter('password', String.raw`${NAME}(?:\\?["']\]?)?[ \t]{0,40}(?:=>|:=|=|:(?!:))[ \t]{0,40}`, 'i'),
-  valueAfter('password', '_KEY='),
+  valueAfter('password', String.raw`(?:_KEY|\bPASS)=`),
   valueAfter('password', String.raw`--(?!no-)[\w-]{0,40}?${NAME}[ \t]{1,8}(?!-)`, 'i'),
   valueAfter('password', String.raw`\b(?:config(?:ure)? set|setenv|set -g?x)[ \t]\S{0,100}?${NAME}[ \t]{1,8}`, 'i'),
   valueAfter('password', String.raw`\b(?:identified by|password) (?=')`, 'i'),
@@ -47,6 +47,11 @@ const DETECTORS: Detector[] = [
   {
     kind: 'password',
     pattern: new RegExp(String.raw`\bcurl${SAME_COMMAND}(?:-u ?|--user[ =])["']?[^\s:]{0,100}:([^\s"']+)`, 'g'),
+  },
+  {
+    kind: 'password',
+    pattern:
+      /\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) ["']?([^\s"'|]{1,256})(?=["']? ?\| ?(?:sudo -S\b|[^\n;&|]{0,200}--(?:password-stdin|with-token)))/g,
   },
   { kind: 'password', pattern: /:\/\/[^\s/:@"']{0,256}:([^\s/"']{1,1024})(?=@)/g },
   { kind: 'signature', pattern: /[?&](?:sig|signature|x-amz-signature|x-goog-signature|key)=([\w%+/=-]{16,})/gi },

@@ -24,6 +24,11 @@ it.each([
   'export DB_PASSWORD="§"',
   "PGPASSWORD='§' psql",
   'STRIPE_KEY=§',
+  'USER=me PASS=§ deploy',
+  'P=§; mysql -p$P',
+  'echo § | docker login -u me --password-stdin',
+  "printf '§' | sudo -S true",
+  'echo -n "§" | gh auth login --with-token',
   'AWS_SECRET_ACCESS_KEY=§ aws s3 ls',
   'tool --password § --verbose',
   'tool --client-secret=§',
@@ -56,6 +61,9 @@ it.each([
   'TOKEN="${CI_TOKEN}" PASSWORD=$(pass show db) run',
   'curl -H "Authorization: Bearer $TOKEN" http://localhost:3000/a@b',
   'docker login --password-stdin registry',
+  'echo $TOKEN | docker login --password-stdin',
+  'echo done | sudo tee -a log',
+  'BYPASS=1 DIR=build run $DIR',
   'mkdir -p secrets && cat tokens.ts',
   'git clone ssh://git@example.com:22/a.git',
   'if (token === other) password = readPassword()',
@@ -101,4 +109,11 @@ it('masks JSON by its text, its keys and its options', () => {
     argv: ['x', '--password', '[masked password]', 'c', 'TOKEN=[masked password]'],
     ok: null,
   })
+})
+
+it('takes linear time over many variables', () => {
+  const text = Array.from({ length: 20_000 }, (_, at) => `V${at}=$V${at + 1}; echo a; run --token $V${at}`).join('\n')
+  const started = performance.now()
+  expect(maskSecrets(text)).toBe(text)
+  expect(performance.now() - started).toBeLessThan(3000)
 })
