@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import { CONFIG_FILE } from '../config/load.ts'
 import { oneLine, plural } from '../core/text.ts'
+import { formatBytes } from '../core/units.ts'
 import { ownTranscripts } from '../replay/files.ts'
 import { MAX_LINE_BYTES } from '../replay/lines.ts'
-import { ProgressBar, sizeOf } from '../replay/progress.ts'
+import { ProgressBar } from '../replay/progress.ts'
 import { replay as replayTranscripts } from '../replay/replay.ts'
 import type { ReplayReport } from '../replay/report.ts'
 import { userLocations } from '../system/installation.ts'
@@ -49,7 +50,7 @@ function describe(found: ReplayReport, configFile: string): string {
   const toml = rules.map(({ count, toml }) => `# Used ${plural(count, 'time')}\n${toml}`)
   return [
     `${plural(commands.total, 'command')} and ${plural(file_calls.total, 'file call')} in ` +
-      `${plural(files, 'transcript')} (${sizeOf(bytes)}).`,
+      `${plural(files, 'transcript')} (${formatBytes(bytes)}).`,
     commands.total + file_calls.stopped > 0 && totals(found),
     promptsLine(found),
     stops.length > 0 && `Would have stopped\n${table(stops)}`,
@@ -89,7 +90,7 @@ function caveats(found: ReplayReport): string[] {
     missing_projects > 0 &&
       `Found no folder for ${plural(missing_projects, 'project')}, so those are judged more strictly.`,
     damaged_lines > 0 && `Skipped ${plural(damaged_lines, 'damaged line')}.`,
-    oversized_lines > 0 && `Skipped ${plural(oversized_lines, 'line')} of over ${sizeOf(MAX_LINE_BYTES)}.`,
+    oversized_lines > 0 && `Skipped ${plural(oversized_lines, 'line')} of over ${formatBytes(MAX_LINE_BYTES)}.`,
     ...unreadable.map(({ path, why }) => `Could not read ${path}: ${why}`),
     ...config_problems.map((problem) => `Gaffer allows nothing until this is put right. ${problem}`),
   ].filter((line) => line !== false)

@@ -3,7 +3,7 @@ import type { Decision } from '../core/verdict.ts'
 import type { Judgement } from '../guard/judgement.ts'
 import type { Opinion } from '../hooks/executor.ts'
 import { subjectOf } from '../runtime/answers.ts'
-import { echoMasker } from '../secrets/mask.ts'
+import { judgementMasker } from '../secrets/mask.ts'
 import { describeEffect } from '../shell/effects.ts'
 import type { Journal, NewEntry } from '../store/journal.ts'
 import type { Window } from './window.ts'
@@ -29,7 +29,7 @@ function entryOf(window: Window, event: AgentEvent, decided: Decided): NewEntry 
   const { id, at, decision, source, place, judgement, opinions = [], heldMs = 0 } = decided
   const subject = 'tool' in event ? subjectOf(event.tool) : 'message' in event ? event.message : window.prompt
   // The journal masks what it can recognise, which a secret taken out of its command no longer is.
-  const mask = echoMasker(subject)
+  const mask = judgementMasker(subject, judgement)
   const parts = (judgement?.parts ?? []).map(({ argv, verdict, reason, effects }) => {
     return { text: mask(argv.join(' ')), verdict, reason: mask(reason), effects: effects.map(describeEffect).map(mask) }
   })

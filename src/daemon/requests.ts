@@ -68,6 +68,7 @@ const judgement = z.looseObject({
   changes: strings,
   creates: strings,
   scripts: strings,
+  assigned: z.optional(strings),
 }) as unknown as z.ZodMiniType<Judgement>
 
 const decision = z.object({ verdict, line: z.string(), ms: z.number(), session_usd: z.number() })

@@ -2,7 +2,7 @@ import { remember } from '../core/bounded.ts'
 import type { AgentEvent, Conversation, Host } from '../core/events.ts'
 import type { Judgement } from '../guard/judgement.ts'
 import type { Execution } from '../hooks/executor.ts'
-import type { Surroundings } from '../hooks/raise.ts'
+import { plainConversation, type Surroundings } from '../hooks/raise.ts'
 import type { LiveConversation } from '../runtime/feature.ts'
 import { MAX_OPEN_CALLS, type Notice, type Reply, type Report } from '../runtime/wire.ts'
 
@@ -51,8 +51,7 @@ export class Window implements LiveConversation {
 
   /** What handlers are told of the conversation along with an event. */
   surroundings(judgement?: Judgement): Surroundings {
-    const { id, host, root, canAsk, pid, prompt } = this
-    return { conversation: { id, host, root, canAsk, pid }, prompt, judgement }
+    return { conversation: plainConversation(this), prompt: this.prompt, judgement }
   }
 
   openCall(toolCallId: string, call: OpenCall): void {

@@ -18,6 +18,8 @@ export interface JudgedStep {
 
 export const MAX_REASON_LENGTH = 400
 const MAX_PARTS = 100
+const MAX_ASSIGNMENTS = 500
+const MAX_ASSIGNMENT_LENGTH = 4000
 const MAX_SCRIPT_BYTES = 20_000
 const WORKTREE_ACTION = /^(?:stash|reset|clean|switch|checkout|restore)$/
 
@@ -41,7 +43,13 @@ export function conclude(
     changes: pathsWhere(findings, isChanged),
     creates: pathsWhere(findings, isMade),
     scripts: pathsWhere(findings, (effect, place) => effect.kind === 'run' && isShareable(place, situation)),
+    assigned: assignedIn(judged),
   }
+}
+
+function assignedIn([first]: readonly JudgedStep[]): string[] | undefined {
+  const assigned = [...(first?.step.frame.line.assigned ?? [])].filter((each) => each.length <= MAX_ASSIGNMENT_LENGTH)
+  return assigned.length > 0 ? assigned.slice(0, MAX_ASSIGNMENTS).map(shown) : undefined
 }
 
 function pathsWhere(findings: readonly Finding[], isWanted: (effect: Effect, place: Place) => boolean): string[] {

@@ -48,4 +48,6 @@ export interface Judgement {
   creates: string[]
   /** Small local scripts that an unknown command would run. */
   scripts: string[]
+  /** `NAME=value`, for the variables of those scripts and of tasks. In `parts` no name tells that a value is a secret. */
+  assigned?: string[]
 }

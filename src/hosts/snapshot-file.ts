@@ -4,5 +4,5 @@ import { nodeFacts } from '../system/facts.ts'
 import { parseSnapshot } from './local-decision.ts'
 
 export function readSavedSnapshot(locations: Locations, root: string): Snapshot | undefined {
-  return parseSnapshot(nodeFacts.read(snapshotPath(locations, root)) as string | undefined)
+  return parseSnapshot(nodeFacts.read(snapshotPath(locations, root)))
 }

@@ -1,10 +1,8 @@
 import { basename, relative } from 'node:path'
 import type { Judgement, Situation } from '../guard/judgement.ts'
 import { findSecrets } from '../secrets/find.ts'
-import { secretsBehind } from '../secrets/followed.ts'
-import { echoMasker, maskSecrets } from '../secrets/mask.ts'
+import { judgementMasker, maskSecrets } from '../secrets/mask.ts'
 import { stripComments } from '../shell/comments.ts'
-import { nodeFacts } from '../system/facts.ts'
 import { realFolder } from '../system/files.ts'
 import { scriptsOf } from './scripts.ts'
 
@@ -53,8 +51,7 @@ export function exhibitOf(command: string, judgement: Judgement, situation: Situ
     .filter(({ verdict, argv }) => verdict !== 'allow' && !isShown(argv))
     .map(({ argv }) => argv)
   // Variables are expanded in a step, and then nothing marks the value of `$PASSWORD` as a secret.
-  const behind = secretsBehind(command, steps.flat(), { cwd, root, home: locations.home }, nodeFacts)
-  const mask = echoMasker(texts.join('\n'), behind)
+  const mask = judgementMasker(texts.join('\n'), judgement)
   const shown = steps.map((argv) => argv.map(mask).map(quoted).join(' '))
   if (steps.length > 0) state.also_runs = shown
   const usesSecret = steps.flat().some((word) => mask(word) !== word)

@@ -4,8 +4,7 @@ import type { Locations } from '../core/locations.ts'
 import { judgeCall } from '../guard/judge.ts'
 import type { Judgement } from '../guard/judgement.ts'
 import type { Rule } from '../guard/rule.ts'
-import { secretsBehind } from '../secrets/followed.ts'
-import { echoMasker } from '../secrets/mask.ts'
+import { judgementMasker } from '../secrets/mask.ts'
 import { nodeFacts } from '../system/facts.ts'
 import { realFolder } from '../system/files.ts'
 import type { PastCall } from './conversation.ts'
@@ -45,12 +44,10 @@ export class Hindsight {
   }
 
   /** The judgement without the secrets that the guard has expanded, which nothing marks as secrets any more. */
-  masked({ tool, cwd, root }: PastCall, judgement: Judgement): Judgement {
+  masked({ tool }: PastCall, judgement: Judgement): Judgement {
     const { command } = tool.input
     if (typeof command !== 'string' || judgement.verdict === 'allow') return judgement
-    const words = judgement.parts.flatMap(({ argv, verdict }) => (verdict === 'allow' ? [] : argv))
-    const where = { cwd, root, home: this.#locations.home }
-    const mask = echoMasker(command, secretsBehind(command, words, where, nodeFacts))
+    const mask = judgementMasker(command, judgement)
     const parts = judgement.parts.map((part) => ({ ...part, argv: part.argv.map(mask), reason: mask(part.reason) }))
     return { ...judgement, reason: mask(judgement.reason), parts }
   }

@@ -4,8 +4,6 @@ const REDRAW_MS = 100
 const BAR_CELLS = 24
 const CLEAR_LINE = '\r\x1b[K'
 
-export { formatBytes as sizeOf }
-
 /** A bar on one line of a terminal. Anywhere else it writes nothing. */
 export class ProgressBar {
   readonly #stream: NodeJS.WriteStream

@@ -1,3 +1,4 @@
+import type { Judgement } from '../guard/judgement.ts'
 import { findSecrets } from './find.ts'
 import { SECRET_NAME } from './tokens.ts'
 
@@ -18,20 +19,13 @@ export function maskSecrets(text: string): string {
   return masked + text.slice(position)
 }
 
-/** A secret, to be masked wherever it turns up. */
-export interface Echo {
-  kind: string
-  value: string
-}
-
 /**
  * Masks text that was made from `source`. Without its quotes, or in place of `$PASSWORD`, a secret no longer stands
- * beside the name that gave it away. `others` are secrets from elsewhere.
+ * beside the name that gave it away.
  */
-export function echoMasker(source: string, others: readonly Echo[] = []): (text: string) => string {
+export function echoMasker(source: string): (text: string) => string {
   const secrets = findSecrets(source)
     .map(({ kind, start, end }) => ({ kind, value: source.slice(start, end) }))
-    .concat(others)
     .filter(({ value }) => value.length >= MIN_ECHO_LENGTH)
     .slice(0, MAX_ECHOES)
     .sort((a, b) => b.value.length - a.value.length)
@@ -65,4 +59,12 @@ function maskValue(value: unknown, key: string, depth: number): unknown {
 /** In a list of arguments, `--password` names the one that follows. */
 function optionName(previous: unknown): string | undefined {
   return typeof previous === 'string' && /^--(?!no-)[\w-]+$/.test(previous) ? previous : undefined
+}
+
+/** Masks the parts and reasons of a judgement, in which the variables of `source` and of its scripts are filled in. */
+export function judgementMasker(source: string, judgement?: Judgement): (text: string) => string {
+  if (!judgement?.assigned) return echoMasker(source)
+  // A value may be known for a secret only by where one part uses it.
+  const uses = judgement.parts.map(({ argv }) => argv.join(' '))
+  return echoMasker([source, ...judgement.assigned, ...uses].join('\n'))
 }

@@ -66,6 +66,8 @@ export class Line {
   readonly wanted = new Set<string>()
   /** What the line itself has written, by path. */
   readonly written = new Map<string, string>()
+  /** `NAME=value`, for the variables of the scripts and tasks that it runs. */
+  readonly assigned = new Set<string>()
   readonly functions = new Map<string, FunctionNode[]>()
   readonly called = new Set<FunctionNode>()
   /** Code that runs as the shell exits. */

@@ -53,6 +53,7 @@ export function variableValue(name: string, scope: Scope, frame: Frame): string 
 /** Sets a variable, and notes when that changes what later programs run or where they act. */
 export function assign(name: string, value: string, scope: Scope, frame: Frame): Scope {
   frame.line.spend(scope.variables.size * (scope.variables.size > MAX_VARIABLES ? 100 : 1))
+  if (frame.origin) frame.line.assigned.add(`${name}=${value}`)
   if (name.startsWith('GAFFER_')) frame.line.obscure(frame, `sets ${name}, which moves Gaffer's files`)
   else if (hasLiveSubscript(value)) frame.line.obscure(frame, `sets ${name} to text that the shell may run`, true)
   else if (steers(name, value, scope, frame)) {

@@ -1,8 +1,5 @@
-import { homedir } from 'node:os'
 import { clip } from '../core/text.ts'
-import { secretsBehind } from '../secrets/followed.ts'
-import { echoMasker, maskDeep, maskSecrets } from '../secrets/mask.ts'
-import { nodeFacts } from '../system/facts.ts'
+import { maskDeep, maskSecrets } from '../secrets/mask.ts'
 import type { Explanation, JournalEntry } from './journal-schema.ts'
 
 export type NewEntry = Omit<JournalEntry, 'explanation' | 'outcome'> & { explanation: Explanation }
@@ -15,20 +12,14 @@ const MAX_DETAILS = 12
 export function storable(entry: NewEntry): JournalEntry {
   const { parts, opinions } = entry.explanation
   const explanation = maskDeep({ parts: parts.slice(0, MAX_DETAILS), opinions: opinions.slice(0, MAX_DETAILS) })
-  const mask = scriptMasker(entry)
   return {
     ...entry,
     subject: clip(maskSecrets(entry.subject), MAX_SUBJECT_CHARS),
-    line: clip(mask(maskSecrets(entry.line)), MAX_SUBJECT_CHARS),
+    line: clip(maskSecrets(entry.line), MAX_SUBJECT_CHARS),
     outcome: null,
-    explanation: JSON.stringify(explanation, (key, value: unknown) => {
+    explanation: JSON.stringify(explanation, (_key, value: unknown) => {
       if (Array.isArray(value)) return value.slice(0, MAX_DETAILS)
-      return typeof value === 'string' && key !== 'verdict' ? clip(mask(value), MAX_DETAIL_CHARS) : value
+      return typeof value === 'string' ? clip(value, MAX_DETAIL_CHARS) : value
     }),
   }
-}
-
-function scriptMasker({ tool, subject, cwd, root, explanation }: NewEntry): (text: string) => string {
-  const words = tool === 'Bash' ? explanation.parts.flatMap(({ text }) => text.split(' ')) : []
-  return echoMasker('', secretsBehind(subject, words, { cwd, root, home: homedir() }, nodeFacts))
 }

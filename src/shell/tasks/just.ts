@@ -39,6 +39,8 @@ export function runJust(call: Call): void {
     }
   }
 
+  for (const [name, value] of variables) call.frame.line.assigned.add(`${name}=${value}`)
+
   const commandsOf = (name: string, args: readonly string[], seen: Set<string>): string[] => {
     const recipe = recipes.get(name)
     if (!recipe || seen.has(name)) return []

@@ -125,6 +125,7 @@ function expand(call: Call, text: string, variables: ReadonlyMap<string, string>
         if (name.startsWith('shell ')) return `${DOLLAR}(${name.slice('shell '.length)})`
         const value = variables.get(name) ?? USUAL_VARIABLES[name as keyof typeof USUAL_VARIABLES]
         call.frame.line.spend(value?.length ?? 0)
+        if (typeof value === 'string') call.frame.line.assigned.add(`${name}=${value}`)
         return typeof value === 'string' ? value : UNKNOWN
       })
   }
