@@ -94,7 +94,7 @@ function partsOf(judged: readonly JudgedStep[]): JudgedPart[] {
   for (const { step, ruling } of judged) {
     const room = ruling.verdict === 'allow' ? MAX_PARTS / 2 : MAX_PARTS
     if (parts.size >= room || (!isWorthShowing(step) && ruling.verdict === 'allow')) continue
-    const part = { ...toPart(step), verdict: ruling.verdict, reason: ruling.reason }
+    const part = { verdict: ruling.verdict, reason: ruling.reason, ...toPart(step) }
     parts.set(step.frame.unordered ? JSON.stringify(part) : step, part)
   }
   return [...parts.values()]

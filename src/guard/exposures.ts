@@ -20,6 +20,7 @@ const LIST_LIKELY = ['ls-files', '-z', '--others'].concat(
     (pattern) => `--exclude=${pattern}`,
   ),
 )
+const MAX_LOOKS = 16
 const MAX_FILES = 100
 const MAX_PATTERN_LENGTH = 1000
 
@@ -46,7 +47,9 @@ export async function addExposures(
     .flat()
     .filter(({ folder }) => /^(?:project|temporary)$/.test(zoneOf(folder.path, situation)))
   const folders = [...new Set(searches.map(({ folder }) => folder.path))]
-  const files = await credentialsBeneath(folders, situation, facts)
+  const files = (await isPlainlyFree(folders, survey, situation))
+    ? []
+    : await credentialsBeneath(folders, situation, facts)
 
   let isAdded = false
   for (const [path, text] of files) {
@@ -68,6 +71,22 @@ function searchesOf(step: Step, { path, shows: sieve }: ReadEffect, survey: Surv
   const isWide = ({ kind, pattern }: Place): boolean => kind === 'dir' && (!pattern || mayNameCredential(pattern))
   const found = survey.find(path, { follows: true, creates: false })
   return [found.then((places = []) => places.filter(isWide).map((folder) => ({ step, sieve, folder })))]
+}
+
+/** Whether these hold no credentials, where they are small enough for a look to be quicker than git. */
+async function isPlainlyFree(folders: string[], survey: Survey, situation: Situation): Promise<boolean> {
+  let looks = 0
+  for (let level = folders; level.length > 0; ) {
+    looks += level.length
+    if (looks > MAX_LOOKS) return false
+    const listings = await Promise.all(level.map((folder) => survey.list(folder)))
+    const entries = level.flatMap(
+      (folder, at) => listings[at]?.map(({ name, kind }) => ({ kind, path: child(folder, name) })) ?? [],
+    )
+    if (entries.some(({ path }) => isCredential(path, situation))) return false
+    level = entries.filter(({ kind, path }) => kind === 'dir' && !path.endsWith('/.git')).map(({ path }) => path)
+  }
+  return true
 }
 
 /** Their paths and texts. A deeper one that git tracks is no secret from whoever has the project. */

@@ -234,6 +234,7 @@ describe('facts', () => {
     ['go test ./... 2>&1 | tail -5', []],
     ['cat README.md src/dirty.ts | grep a', [2]],
     ['wc -l src/*.ts', [2]],
+    ['grep -rn text docs', [1, 1]],
     ['npm test | tee /var/gaffer-none.log', [3]],
     ['mkdir -p a/b/c/d/e', [2, 3]],
     ['echo a > src/new.ts', [2]],

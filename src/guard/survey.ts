@@ -129,7 +129,7 @@ export class Survey {
     return this.remember(this.stats, path, () => this.facts.stat(path))
   }
 
-  private list(folder: string): Promise<FolderEntry[] | undefined> {
+  list(folder: string): Promise<FolderEntry[] | undefined> {
     return this.remember(this.listings, folder, () => this.facts.list(folder))
   }
 

@@ -51,7 +51,11 @@ export class HookExecutor {
       const isAwaited = !isDetached && !isBackground(next)
       const calls = queue.slice(0, batchLength(next, queue)).map((registration): HookCall => {
         const { event } = registration
-        const context = { ...raised[event], event, verdict: tally.verdict, signal: isAwaited ? signal : undefined }
+        const context = Object.assign({}, raised[event], {
+          event,
+          verdict: tally.verdict,
+          signal: isAwaited ? signal : undefined,
+        })
         return { registration, context: context as HookContext }
       })
       if (!isAwaited || tally.verdict === 'deny') {

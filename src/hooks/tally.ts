@@ -69,7 +69,8 @@ export class Tally {
     const winner = this.#winner()
     const verdict = winner?.verdict ?? 'pass'
     return {
-      ...winner,
+      source: winner?.source,
+      reason: winner?.reason,
       success: this.#errors.length === 0 && (verdict === 'allow' || verdict === 'pass'),
       verdict,
       opinions: this.#opinions,

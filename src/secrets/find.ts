@@ -81,6 +81,8 @@ const TOKEN = new RegExp(
 const STAND_IN =
   /^(?:\$\{?[A-Za-z_]\w*\}?$|\$[({]|[\w.]+\(|\{\{|<[\w -]+>$|\[masked |\*+$|(?:true|false|null|none|nil|undefined|string|str|number|boolean)\W*$|(?:process\.env|os\.environ|os\.getenv)\b)/i
 
+/** A short plain word is neither a token nor a name with a value. */
+const MAY_HOLD_SECRET = /\W|\w{12}/
 const VARIABLE = /^\$[({]?([A-Za-z_]\w{0,63})[)}]?$/
 /** Both keep the search linear. */
 const MAX_VARIABLES = 20
@@ -88,6 +90,7 @@ const MAX_HOPS = 3
 
 /** Where the secrets in `text` are, in order and without overlap. It takes linear time. */
 export function findSecrets(text: string): Secret[] {
+  if (!MAY_HOLD_SECRET.test(text)) return []
   const found: Secret[] = []
   for (const match of matchesOf(TOKEN, text)) {
     const kind = TOKEN_KINDS[match.findLastIndex(Boolean) - 1] ?? 'token'

@@ -13,10 +13,10 @@ export function storable(entry: NewEntry): JournalEntry {
   const { parts, opinions } = entry.explanation
   const explanation = maskDeep({ parts: parts.slice(0, MAX_DETAILS), opinions: opinions.slice(0, MAX_DETAILS) })
   return {
+    outcome: null,
     ...entry,
     subject: clip(maskSecrets(entry.subject), MAX_SUBJECT_CHARS),
     line: clip(maskSecrets(entry.line), MAX_SUBJECT_CHARS),
-    outcome: null,
     explanation: JSON.stringify(explanation, (_key, value: unknown) => {
       if (Array.isArray(value)) return value.slice(0, MAX_DETAILS)
       return typeof value === 'string' ? clip(value, MAX_DETAIL_CHARS) : value
