@@ -155,6 +155,9 @@ export const ACTIONS: Record<string, Action> = {
     else if (/^alias\.[^=]*=[^!]/i.test(value)) act(call, 'runs', value.replace(/^[^=]*=/, 'git '))
     else if (!HARMLESS_GIT_SETTING.test(value)) act(call, 'runs', value.replace(/^[^=]*=!?/, ''))
   },
+  'php-setting': (call, value) =>
+    !/^(?:memory_limit|max_execution_time|xdebug\.mode|error_reporting|display_errors)=/.test(value) &&
+    act(call, 'runs'),
   shell: (call, value) => runShell(call, value, { input: UNKNOWN }),
   variable: (call, value) => {
     const [name = '', ...rest] = value.split('=')

@@ -58,6 +58,7 @@ export function outputOf(call: Call, prints: string): string | undefined {
     case 'names':
       return namesFound(call, paths)
     case 'entries':
+      if (options.some(({ name }) => name === '-d')) return foldersNamed(call)
       return options.every(({ name }) => /^-[1tSr]$/.test(name)) &&
         operands.length < 2 &&
         !operands.some((operand) => isUnknown(operand) || (!isPattern(operand) && /[./]/.test(operand)))
@@ -72,13 +73,21 @@ export function outputOf(call: Call, prints: string): string | undefined {
   }
 }
 
+/** `ls -d` prints its operands. */
+function foldersNamed({ options, operands }: Call): string | undefined {
+  const isPlain = options.every(({ name }) => /^-[d1tSr]$/.test(name)) && operands.length === 1
+  return isPlain && !isUnknown(operands[0] ?? '') ? `${operands[0]}\n` : undefined
+}
+
 const isList = (text: string): boolean => text === NUMBERED_LINES || (isPattern(text) && !isUnknown(text))
 
 /** Names are printed as they were given, and whoever gets them may be in another folder. */
 function namesFound(call: Call, paths: readonly string[]): string {
   const given = paths.filter((path) => !path.includes(DEEP))
   const roots = given.map((path) => (isWithin(path, call.cwd) ? `.${path.slice(call.cwd.length)}` : path))
-  const globs = valuesOf(call, '--include -g --glob')
+  const pathspecs =
+    call.name === 'git' ? call.operands.slice(call.dashes ?? (call.words[0] === 'ls-files' ? 0 : Infinity)) : []
+  const globs = [...valuesOf(call, '--include -g --glob'), ...pathspecs]
   const names = globs.length > 0 && globs.every((glob) => /^\*\.\w+$/.test(glob)) ? globs.map(markGlob) : [STAR]
   return (roots.length > 0 ? roots : ['.']).flatMap((root) => names.map((name) => `${root}/${DEEP}/${name}\n`)).join('')
 }

@@ -36,7 +36,11 @@ export const FORGES: Family = {
     commands: {
       'pr mr': noun({ 'diff checks': QUERY, checkout: { does: 'git-edit', flags: { '-f --force': 'destroy' } } }),
       'issue label milestone org cache ruleset ssh-key gpg-key secret codespace extension alias discussion': noun(),
-      'run ci': { ...noun({ 'watch trace': QUERY, download: FETCHES }), values: { '-w --workflow': 'text' } },
+      'run ci': noun({
+        'watch trace': QUERY,
+        download: FETCHES,
+        'list ls': { ...QUERY, flags: {}, values: { '-w --workflow': 'text' } },
+      }),
       gist: noun({ create: { does: 'publish', operands: 'maybe-read' } }),
       workflow: noun(),
       // GitLab keeps its secrets here.

@@ -205,7 +205,7 @@ const COMMANDS: Family = {
   'format-patch': {
     does: 'git-read unpack',
     values: { '-o --output-directory': 'unpack', '--output': 'write' },
-    flags: { '--stdout': { does: 'git-read' } },
+    flags: { '--stdout -o --output-directory': { does: 'git-read' } },
   },
   archive: { does: 'git-read', values: { '-o --output': 'write', '--remote --exec': 'runs' } },
   gc: { does: 'history', when: { '(?:--prune|expire\\w*)=(?:now|all|0)': 'lose-history' } },

@@ -73,7 +73,7 @@ const OUTPUTS = { '--outDir --outdir --out-dir --dist-dir -d': 'clears', '--outf
 const framework = (commands: Family = {}): Program => ({
   values: OUTPUTS,
   commands: {
-    'build generate export prepare sync': 'build',
+    'build generate export prepare sync typegen clear': 'build',
     'dev start serve preview watch': 'serve',
     lint: 'lint',
     'check typecheck': 'typecheck',
@@ -101,6 +101,16 @@ export const JAVASCRIPT: Family = {
       ...PACKAGE_COMMANDS,
       ci: LIFECYCLE,
       'global npm': { does: 'publish', when: { ' (?:tag|owner) remove ': 'destroy' } },
+      workspaces: {
+        commands: {
+          'list info': 'look',
+          foreach: {
+            special: 'foreach',
+            leadingOptions: true,
+            values: { '--from --include --exclude -j --jobs': 'text' },
+          },
+        },
+      },
       workspace: { special: 'workspace', leadingOptions: true },
     },
   },
@@ -215,7 +225,8 @@ export const JAVASCRIPT: Family = {
     commands: { status: 'look' },
     otherwise: 'publish',
   },
-  'nvm fnm volta corepack': { commands: { 'ls list current which use version': 'look' }, otherwise: 'system' },
+  corepack: { commands: { 'enable disable install use up prepare pack cache': 'system' }, otherwise: { wraps: 0 } },
+  'nvm fnm volta': { commands: { 'ls list current which use version': 'look' }, otherwise: 'system' },
 }
 
 /** For a tool that is named otherwise, a part of the name of the package that brings it. */
@@ -229,6 +240,15 @@ export const NODE_PACKAGES: Record<string, string> = {
   nest: '@nestjs/cli',
   tauri: '@tauri-apps/cli',
   changeset: '@changesets/cli',
+  spectral: '@stoplight/spectral-cli',
+  redocly: '@redocly/cli',
+  flow: 'flow-bin',
+  lingui: '@lingui/cli',
+  'api-extractor': '@microsoft/api-extractor',
+  stryker: '@stryker-mutator/core',
+  ember: 'ember-cli',
+  rush: '@microsoft/rush',
+  kubb: '@kubb/cli',
   'graphql-codegen': '@graphql-codegen/cli',
   attw: 'arethetypeswrong',
   depcruise: 'dependency-cruiser',
@@ -243,9 +263,11 @@ export const PLAIN_NODE = {
   /** These count as one harmless name. */
   members: `console.log console.error console.table JSON.parse JSON.stringify Object.keys Object.values Object.entries Array.isArray
     Math.round Math.floor Math.ceil Math.max Math.min Date.now process.version process.versions process.platform process.arch`,
-  /** Node has a global for each of its modules, so variables must have one of these names, or a single letter. */
-  names: `const let var for of in if else typeof true false null undefined return
-    pkg data json config cfg lock obj item entry key keys value val name deps scripts lines line text content result row rows`,
+  keywords: 'const let var for of in if else typeof true false null undefined return',
+  /** Where a variable of one of these names is out of scope, the name means Node's own. */
+  globals: `global globalThis self window bun ffi jsc process require module exports eval fetch navigator crypto performance console this import assert buffer
+    child_process cluster constants dgram dns domain events fs http http2 https inspector net os path punycode querystring readline repl
+    sea sqlite stream sys test timers tls tty url util v8 vm wasi worker_threads zlib *_hooks *_channel *_events set* queue* localStorage`,
   /** These lead from any value to code. */
   forbidden: 'constructor prototype caller callee arguments',
 }

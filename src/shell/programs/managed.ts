@@ -4,6 +4,7 @@ import { OWN_PROGRAM, REMOVES_ALL } from './signs.ts'
 const RAILS_TASKS: Family = {
   'db:drop db:drop:all db:reset db:purge db:truncate_all db:schema:load db:migrate:reset db:seed:replant db:rollback':
     'destroy',
+  'test t': { does: 'test', values: { '-n --name -e --exclude': 'text' } },
   'db:migrate db:create db:seed db:setup db:prepare': 'change',
   'routes about stats db:migrate:status db:version': 'lint',
   'server s': 'serve',
@@ -86,7 +87,7 @@ export const MANAGED: Family = {
   },
   php: {
     ...INTERPRETER,
-    values: { '-r': 'code', '-d -c': 'runs', '-S': 'serve' },
+    values: { '-r': 'code', '-d': 'php-setting', '-c': 'runs', '-S': 'serve' },
     flags: { '-v -m': { does: 'look', special: '' }, '-l': { does: 'lint', special: '' } },
   },
   'bundle bundler': {
@@ -94,7 +95,8 @@ export const MANAGED: Family = {
     commands: {
       install: 'install',
       exec: { wraps: 0 },
-      'list show info check outdated platform version': 'look',
+      'list check outdated platform version': 'look',
+      'show info': { prints: '~/.gem/ruby/gems/gem' },
       'add remove update': 'add-package',
     },
   },

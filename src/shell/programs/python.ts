@@ -221,7 +221,7 @@ export const PYTHON: Family = {
 /** What inline Python may use and still be allowed. See specials/python.ts. */
 export const PLAIN_PYTHON = {
   modules:
-    'json sys re math collections itertools functools datetime textwrap statistics csv base64 hashlib time decimal pprint ast tomllib yaml uuid random pathlib string unicodedata struct difflib',
+    'json sys re math collections itertools functools datetime textwrap statistics csv base64 hashlib time decimal pprint ast tomllib yaml uuid random pathlib string unicodedata struct difflib plistlib',
   members: `load loads dump dumps safe_load safe_load_all literal_eval parse JSONDecodeError stdin stdout stderr argv exit version version_info
     executable platform read readline readlines write writelines close flush get items keys values setdefault update pop append extend insert
     remove add sort reverse copy count index find rfind split rsplit splitlines partition rpartition join strip lstrip rstrip lower upper

@@ -1,3 +1,4 @@
+import { CHECKERS, NODE_CHECKERS, PYTHON_CHECKERS } from './checkers.ts'
 import { CLOUD } from './cloud.ts'
 import { COMPILED } from './compiled.ts'
 import { CONTAINERS } from './containers.ts'
@@ -15,6 +16,7 @@ import { PYTHON } from './python.ts'
 import { SERVICES } from './services.ts'
 import { SYSTEM } from './system.ts'
 import { TEXT } from './text.ts'
+import { TOOLCHAINS } from './toolchains.ts'
 import { TOOLING } from './tooling.ts'
 import { VERSIONING } from './versioning.ts'
 import { WINDOWS } from './windows.ts'
@@ -41,10 +43,12 @@ export const FAMILIES: Record<string, Family> = {
   git: GIT,
   versioning: VERSIONING,
   forges: FORGES,
-  javascript: { ...JAVASCRIPT, ...NODE_MIGRATORS },
-  python: PYTHON,
+  javascript: { ...JAVASCRIPT, ...NODE_MIGRATORS, ...NODE_CHECKERS },
+  python: { ...PYTHON, ...PYTHON_CHECKERS },
   compiled: COMPILED,
   managed: MANAGED,
+  toolchains: TOOLCHAINS,
+  checkers: CHECKERS,
   tooling: TOOLING,
   containers: CONTAINERS,
   cloud: CLOUD,

@@ -157,6 +157,11 @@ export const TEXT: Family = {
       '^(?=.* (?:-i|--in-?place)\\b)(?:(?!.*(?:=|del\\(|sort))|.* (?:-n|--null-input)\\b)': 'change',
     },
   },
+  'gron csvcut csvlook csvstat csvgrep': {
+    operands: 'read',
+    values: { '-c -d -m -r': 'text' },
+    when: { '://': 'network' },
+  },
   xmllint: {
     operands: 'read',
     when: { '://': 'network' },
@@ -179,7 +184,8 @@ export const TEXT: Family = {
   'cloc tokei scc': {
     operands: 'list',
     implied: '.',
-    values: { '--out --report-file --output': 'write', '-o': 'output', '--extract-with --vcs': 'runs' },
+    values: { '--out --report-file --output': 'write', '-o': 'output', '--extract-with': 'runs' },
+    when: { ' --vcs[ =](?!git(?: |$))': 'runs' },
   },
   'nm objdump readelf size otool c++filt addr2line': { operands: 'read', values: { '--plugin': 'runs' } },
   fzf: {

@@ -21,9 +21,9 @@ export const TASK_NAMES = {
   /** These count as its first or last word. */
   promises: {
     test: 'test tests spec specs e2e unit integration coverage bench benchmark vitest jest pytest',
-    format: 'fmt format prettier spotless',
+    format: 'fmt format prettier spotless scalafmt',
     typecheck: 'typecheck typechecks tsc check checks vet clippy mypy',
-    lint: 'lint linter eslint biome ruff flake8 ktlint detekt checkstyle knip stylelint oxlint markdownlint pylint pyright rubocop shellcheck spellcheck',
+    lint: 'lint linter eslint biome ruff flake8 ktlint detekt checkstyle knip stylelint oxlint markdownlint pylint pyright rubocop shellcheck spellcheck phpstan psalm credo staticcheck',
     build: 'build compile assemble codegen',
   },
   /** These count only when the name has no other kind of word. */
@@ -31,12 +31,12 @@ export const TASK_NAMES = {
     test: 'ci verify cov cover',
     format: 'fix tidy',
     typecheck: 'types type static analyze analyse validate',
-    lint: 'help style dependencies dependency tree tasks insight projects',
-    build: 'bundle package jar generate gen docs',
+    lint: 'help style dependencies dependency tree tasks insight projects evaluate effective pom',
+    build: 'bundle package jar generate gen docs manifests mocks proto protos openapi typegen',
   },
 }
 
-/** Task runners, version managers, general linters, and the agents themselves. */
+/** Task runners, version managers, and the agents themselves. */
 export const TOOLING: Family = {
   'make gmake': {
     special: 'make',
@@ -77,13 +77,6 @@ export const TOOLING: Family = {
     commands: { 'list current which where': 'look', exec: { wraps: 0 } },
     otherwise: { does: 'system', when: { '^ plugin[ -]remove': 'destroy' } },
   },
-  'shellcheck hadolint actionlint tflint tfsec checkov vale zizmor kubeconform kube-linter luacheck hlint buildifier editorconfig-checker':
-    'lint',
-  typos: { does: 'lint', flags: { '-w --write-changes': { does: 'format' } } },
-  'shfmt stylua nixfmt alejandra': { does: 'format' },
-  taplo: { commands: { 'fmt format': 'format', 'lint check': 'lint' } },
-  gitleaks: { values: { '-r --report-path': 'output' }, flags: { '-v --verbose': 'private' }, does: 'lint' },
-  bats: 'test',
   hugo: {
     does: 'build',
     values: { '-d --destination': 'clears' },

@@ -10,7 +10,10 @@ import { filesOfPlainNode } from './node.ts'
 import { type FileUse, filesOfPlainPython } from './python.ts'
 import { EMPTIES } from './sed.ts'
 
-const TEST_FILE = /^(?:test_\w+|\w+_test|run_?tests)\.py$|\.(?:test|spec)\.[cm]?[jt]s$|_(?:test|spec)\.rb$/
+const TEST_FILE =
+  /^(?:test_\w+|\w+_test|run_?tests)\.py$|\.(?:test|spec)\.[cm]?[jt]s$|^test_\w+\.rb$|_(?:test|spec)\.rb$/
+const ASKS_VERSIONS =
+  /^import [\w., ]+[;\n]\s*print\((?:(?:[\w.]+\.__(?:version|file)__|'[\w :]*'|"[\w :]*"),? ?)+\)\s*$/
 
 /** Python, Node, Ruby, Perl and PHP: code in an option, in a module, in a file, or on the input. */
 export function interpret(call: Call): void {
@@ -51,7 +54,10 @@ function runFile(call: Call, file: string, args: string[]): void {
   const path = pathOf(call, file)
   const fresh = call.frame.line.written.get(path)
   if (/gaffer/.test(baseName(file))) runProgram(call, ['gaffer', ...args])
-  if (/^(?:\.\/)?(?:manage\.py|artisan|bin\/console)$|\bnode_modules\/\.bin\/[^/]+$/.test(file) && !fresh) {
+  if (
+    /^(?:\.\/)?(?:manage\.py|artisan|bin\/console)$|\b(?:node_modules\/\.|vendor\/)bin\/[^/]+$/.test(file) &&
+    !fresh
+  ) {
     call.step.isWrapper = true
     runProgram(call, [file.includes('/') ? file : `./${file}`, ...args])
     return
@@ -89,6 +95,7 @@ function judgeCode(call: Call, code: string): void {
     for (const { action, path } of files) act(call, action, path)
     return
   }
+  if (call.name.startsWith('python') && ASKS_VERSIONS.test(code) && code.includes('__')) return void act(call, 'lint')
   if (call.name === 'perl' && isPlainSubstitution(code)) return
   emit(call, { kind: 'run', program: `${call.name} code` })
   findHazards(call, code)

@@ -4,6 +4,7 @@ import { runMake } from '../tasks/make.ts'
 import { runMise } from '../tasks/mise.ts'
 import {
   installPackages,
+  runForEachWorkspace,
   runInEveryWorkspace,
   runInWorkspace,
   runLifecycle,
@@ -37,6 +38,7 @@ export const SPECIALS: Record<string, Special> = {
   echo,
   fd,
   find,
+  foreach: runForEachWorkspace,
   'gh-api': ghApi,
   'git-branch': git.branch,
   'git-checkout': git.checkout,

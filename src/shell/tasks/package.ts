@@ -123,6 +123,12 @@ export function runInEveryWorkspace(call: Call): void {
   }
 }
 
+/** `yarn workspaces foreach COMMAND`. */
+export function runForEachWorkspace(call: Call): void {
+  call.step.isWrapper = true
+  runProgram(call, [call.name, '--recursive', ...call.operands])
+}
+
 /** `yarn workspace NAME COMMAND`. */
 export function runInWorkspace(call: Call): void {
   const [workspace = '', ...argv] = call.operands
