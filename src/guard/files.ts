@@ -1,6 +1,6 @@
 import type { DeleteEffect, ReadEffect, WriteEffect } from '../shell/effects.ts'
 import type { Step } from '../shell/line.ts'
-import { isUnknown, STAR, shown } from '../shell/marks.ts'
+import { isPattern, isUnknown, STAR, shown } from '../shell/marks.ts'
 import { baseName, child, folded } from '../shell/paths.ts'
 import { acceptsEdits, type Context, disturbanceOf, type Finding } from './finding.ts'
 import type { Situation } from './judgement.ts'
@@ -90,7 +90,10 @@ function guardChanging(path: string, verb: string, situation: Situation): Ruling
 export function ruleOnRemote(effect: FileEffect): Ruling {
   const path = folded(effect.path)
   const name = shown(path.replace('/remote/', ''))
-  if (effect.kind === 'read') return isUnknown(path) ? pass("Reads a path that can't be established.") : ALLOWED
+  if (effect.kind === 'read') {
+    const isWide = effect.shows !== undefined || (isPattern(path) && effect.how !== 'names')
+    return isUnknown(path) || isWide ? pass("Reads files that can't be established.") : ALLOWED
+  }
   const isLoss = effect.kind === 'delete' && !effect.movedTo && !/^\/tmp\/[^/]/.test(path)
   return isLoss
     ? ask(`Would delete ${name} on another machine or in a container.`)

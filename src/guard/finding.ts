@@ -1,8 +1,8 @@
 import type { Mode } from '../core/events.ts'
 import type { Effect, WriteEffect } from '../shell/effects.ts'
 import type { Step } from '../shell/line.ts'
-import { GUESS, isPattern } from '../shell/marks.ts'
-import { baseName, child, overlap, parentOf } from '../shell/paths.ts'
+import { DEEP, GUESS, isPattern, matches } from '../shell/marks.ts'
+import { baseName, child, isWithin, overlap, parentOf } from '../shell/paths.ts'
 import type { Situation } from './judgement.ts'
 import type { Stake } from './losses.ts'
 import type { Ruling } from './ruling.ts'
@@ -78,7 +78,7 @@ async function targetsOf({ path, source }: WriteEffect, survey: Survey): Promise
   if (!source || !targets || source.path.endsWith('/')) return { places: targets, others }
   const landed = await Promise.all(
     targets.map(async (target) => {
-      if (target.kind !== 'dir') return [target]
+      if (target.kind !== 'dir' || target.pattern) return [target]
       const names = others?.map((other) => other.pattern ?? baseName(other.path))
       const places = await Promise.all(
         names?.map((name) => survey.find(child(target.path, name), writing)) ?? [undefined],
@@ -107,13 +107,16 @@ export function earlier(finding: Finding, { active, order }: Context): Finding[]
  */
 export function disturbanceOf(path: string, finding: Finding, context: Context): Disturbance | undefined {
   let found: 'edit' | 'unseen' | undefined
-  for (const { effect, places, step } of earlier(finding, context)) {
+  for (const { effect, places, others, step } of earlier(finding, context)) {
     if (effect.kind === 'write') {
       // Which names a pattern brings can't be told, so all of the folder that they land in is in doubt.
       const isSpread = effect.source !== undefined && isPattern(effect.source.path)
       const hit = places?.find((place) => overlap(isSpread ? parentOf(place.path) : place.path, path))
       const by = effect.source?.by
-      if ((hit || !places) && (by === 'move' || by === 'link')) return by === 'move' ? 'precious' : 'link'
+      if ((by === 'move' || by === 'link') && (hit || !places || places.some((place) => isCaught(place, finding)))) {
+        return by === 'link' || others?.some((moved) => moved.link) ? 'link' : 'precious'
+      }
+      if (hit && isInCopyOfProject(path, hit, others, finding, context)) return 'link'
       if (!places || (hit && effect.how === 'unpack')) found = 'unseen'
       else if (hit?.kind && effect.how !== 'attributes' && effect.how !== 'create' && effect.how !== 'output') {
         found ??= 'edit'
@@ -123,4 +126,23 @@ export function disturbanceOf(path: string, finding: Finding, context: Context):
     } else if ((effect.kind === 'run' || effect.kind === 'unknown') && !step.frame.origin) found = 'unseen'
   }
   return found
+}
+
+/** A glob has been matched against the disk as it is, and may later match what an earlier step brings here. */
+function isCaught({ path }: Place, { effect }: Finding): boolean {
+  if (!('path' in effect) || !isPattern(effect.path) || effect.path.includes(DEEP)) return false
+  const names = path.split('/')
+  return effect.path.split('/').every((glob, at) => names[at] === undefined || matches(glob, names[at]))
+}
+
+/** A copy of the whole project brings its links and its credentials along. To delete one of its entries follows no link. */
+function isInCopyOfProject(
+  path: string,
+  copy: Place,
+  sources: Place[] | undefined,
+  { effect }: Finding,
+  { situation }: Context,
+): boolean {
+  const reached = effect.kind === 'delete' ? parentOf(parentOf(path)) : path
+  return !!sources?.some((source) => source.path === situation.root) && isWithin(reached, copy.path)
 }

@@ -3,11 +3,13 @@ import { shown } from '../shell/marks.ts'
 import { isWithin } from '../shell/paths.ts'
 import { isBuildOutput, isData } from './disposable.ts'
 import { fullPath, isEmpty, label, ruleOnEdit } from './files.ts'
-import { type Answer, type Context, disturbanceOf, type Finding, isGuessed } from './finding.ts'
+import { type Answer, type Context, disturbanceOf, earlier, type Finding, isGuessed } from './finding.ts'
 import { stakeIn } from './losses.ts'
 import { ALLOWED, ask, pass } from './ruling.ts'
 import type { Place } from './survey.ts'
 import { nameOf, vitalRoleOf, zoneOf } from './zones.ts'
+
+const LEAVES_UNSAVED = /^(?:reset|stash|apply|rm)$/
 
 export function ruleOnWrite(effect: WriteEffect, finding: Finding, context: Context): Answer[] {
   const { places, others, step } = finding
@@ -27,6 +29,11 @@ export function ruleOnWrite(effect: WriteEffect, finding: Finding, context: Cont
   // What is moved among things that may be deleted freely is as good as deleted.
   if (effect.source?.by === 'move' && places.some(isScratch) && !others?.every(isScratch)) {
     answers.push(pass('Moves work to where it could be cleared away.'))
+  }
+  const bringsWork = ({ effect }: Finding): boolean =>
+    effect.kind === 'git' && effect.access !== 'reads' && LEAVES_UNSAVED.test(effect.action)
+  if (!effect.how && places.some((place) => !hides(place)) && earlier(finding, context).some(bringsWork)) {
+    answers.push(pass('Overwrites a file in which an earlier step may have left unsaved work.'))
   }
   return answers
 }

@@ -66,11 +66,12 @@ function setAll(names: string[], value: string, scope: Scope, step: Step): Outco
 const read: Builtin = (args, scope, step) => {
   const names = args.filter((arg, at) => !isOption(arg) && !/^-\w*[dinNptu]$/.test(args[at - 1] ?? ''))
   if (step.argv[0] !== 'read' && args.some((arg) => /^-\w*C/.test(arg))) return obscured(scope, step, 'runs a callback')
+  if (args.some((arg) => /^-\w*a\w/.test(arg))) obscured(scope, step, 'sets a variable whose name is not plain')
   const line = (step.frame.input ?? UNKNOWN).trim()
   const isOneItem =
     names.length === 1 && isPattern(line) && !/\s/.test(line) && args.every((arg) => !/^-\w*[nNu]/.test(arg))
   const value = isOneItem && (line.includes(DEEP) || line === TOKEN) ? line : derivedFrom(line)
-  return setAll(names.length > 0 ? names : ['REPLY'], value, scope, step)
+  return setAll(names.length > 0 ? names : ['REPLY', 'MAPFILE'], value, scope, step)
 }
 
 const set: Builtin = (args, scope, step) => {

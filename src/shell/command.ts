@@ -2,7 +2,7 @@ import type { Assignment, Command } from 'unbash'
 import { BUILTINS } from './builtins.ts'
 import { quote } from './call.ts'
 import { deeper, type Frame, type Step } from './line.ts'
-import { derivedFrom, isUnknown, NEXT, UNKNOWN } from './marks.ts'
+import { derivedFrom, GUESS, isUnknown, NEXT, UNKNOWN } from './marks.ts'
 import { applyRedirects, finishRedirects } from './redirects.ts'
 import { after, either, merge, type Outcome, type Scope, withArguments, withVariable } from './scope.ts'
 import { assign, variableValue } from './variables.ts'
@@ -41,10 +41,12 @@ export function runCommand(node: Command, scope: Scope, frame: Frame): Outcome {
 function assignedValue({ name, value, index, append }: Assignment, scope: Scope, frame: Frame): string {
   const isList = value.type === 'ArrayValue'
   const text = isList
-    ? value.elements.flatMap((word) => fieldsOf(word, scope, frame)).join(NEXT)
+    ? value.elements.flatMap((word) => fieldsOf(word, scope, frame).map((item) => item || GUESS)).join(NEXT)
     : textOf(value, scope, frame)
   if (index) asNumber(textOf(index, scope, frame), scope, frame)
-  if (index || (isList && text.includes(']='))) return `${derivedFrom(text)}${text}`
+  // A plain value replaces only an array's first item.
+  const keepsItems = !isList && !append && !!scope.variables.get(name)?.includes(NEXT)
+  if (index || keepsItems || (isList && text.includes(']='))) return `${derivedFrom(text)}${text}`
   return append ? `${variableValue(name, scope, frame)}${isList ? NEXT : ''}${text}` : text
 }
 

@@ -27,6 +27,8 @@ export interface Frame {
   origin?: 'task' | 'script'
   /** It runs in a loop or in the background, so later steps may come before it. */
   unordered?: boolean
+  /** What it prints is added to a file. */
+  appends?: boolean
   /** It comes after `&&`. */
   followsSuccess?: boolean
   /** The functions and project scripts that are running. */

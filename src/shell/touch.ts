@@ -4,6 +4,7 @@ import { UNKNOWN } from './marks.ts'
 
 const STREAMS = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/
 const REOPENS = /^\/dev\/(?:stdin|fd\/(?![12]$))/
+const OWN_OUTPUT = /^\/dev\/(?:stdout|fd\/1)$/
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]*)/
 
 /** Records an effect on a path, minding the paths that are no files. */
@@ -15,7 +16,9 @@ export function touch(step: Step, effect: ReadEffect | WriteEffect | DeleteEffec
     if (host !== undefined) step.effects.push({ kind: 'network', host, sends: true })
     const isStream = STREAMS.test(effect.path) && !(effect.kind === 'write' && effect.source?.by === 'move')
     // On Linux this opens the descriptor's file anew, even one that was opened only for reading.
-    const reopens = effect.kind === 'write' && REOPENS.test(effect.path) && !line.written.has(effect.path)
+    const isOwnOutput = step.frame.appends && OWN_OUTPUT.test(effect.path)
+    const reopens =
+      effect.kind === 'write' && (isOwnOutput || REOPENS.test(effect.path)) && !line.written.has(effect.path)
     if (reopens) step.effects.push({ kind: 'unknown', why: "writes to a descriptor's file", computed: true })
     if (host !== undefined || isStream) return
   }

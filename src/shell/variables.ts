@@ -1,5 +1,5 @@
 import type { Frame } from './line.ts'
-import { GUESS, isUnknown, NEXT, SECRET, TOKEN, UNKNOWN } from './marks.ts'
+import { GUESS, isUnknown, NEXT, SECRET, STAR, TOKEN, UNKNOWN } from './marks.ts'
 import { absolute, folded, isWithin } from './paths.ts'
 import { lazyPattern, namePattern } from './patterns.ts'
 import { ENVIRONMENT } from './programs/table.ts'
@@ -39,7 +39,10 @@ export function variableValue(name: string, scope: Scope, frame: Frame): string 
   if (own !== undefined) return own
   if (/^[1-9]/.test(name)) {
     const list = scope.variables.get('@') ?? UNKNOWN
-    return isUnknown(list) ? UNKNOWN : (list.split(NEXT)[Number(name) - 1] ?? '')
+    const items = list.split(NEXT)
+    // A glob stands for any number of items, so none after it has a known place.
+    const isShifted = items.slice(0, Number(name) - 1).some((item) => item.includes(STAR))
+    return isUnknown(list) || isShifted ? UNKNOWN : (items[Number(name) - 1] ?? '')
   }
   const { home } = frame.line.where
   if (name === 'HOME') return home

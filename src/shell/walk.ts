@@ -29,7 +29,8 @@ export function walk(node: Node, scope: Scope, frame: Frame): Outcome {
     case 'Redirected': {
       const step = frame.line.begin([], frame)
       const streams = applyRedirects(node.redirects, step, scope)
-      const outcome = walk(node.command, scope, { ...frame, input: streams.input })
+      const appends = frame.appends || streams.targets?.some((target) => target.appends)
+      const outcome = walk(node.command, scope, { ...frame, input: streams.input, appends })
       return { ...outcome, output: finishRedirects(streams, outcome.output, frame) }
     }
     case 'If':

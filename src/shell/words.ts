@@ -69,7 +69,7 @@ function unquoted(part: WordPart, isAlone: boolean, scope: Scope, frame: Frame):
   const text = quoted(part, scope, frame)
   switch (part.type) {
     case 'Glob':
-      return part.kind === 'star' ? STAR : ONE
+      return part.kind === 'star' ? STAR.repeat(Math.min(part.text.length, 2)) : ONE
     case 'ExtendedGlob':
       // In zsh the same spelling is a qualifier, which can run code.
       return LOOSE

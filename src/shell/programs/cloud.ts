@@ -18,7 +18,7 @@ const BY_VERB: Program = {
       'outage',
     'print-*token *access-token credential list-*credentials show-*credentials *-password show-connection-string list-keys list-publishing-* access decrypt generate-sas get-auth-string get-key-string':
       'secret',
-    'key keys *-key *-keys secret secrets appsettings connection-string env variables token kubeconfig *-credentials credentials':
+    'key keys *-key *-keys *connection-strings oauth-clients secret secrets appsettings connection-string env variables token kubeconfig *-credentials credentials':
       'private',
     [CHANGES]: 'change',
   },
@@ -37,14 +37,14 @@ const AWS_SERVICE: Program = {
       'query',
     [`${DESTROYS} batch-delete-* schedule-key-deletion close-account leave-organization release-* disable-key stop-logging cancel-spot-* empty-* decrease-*-retention-* *replace-root-volume*`]:
       'destroy',
-    'get-secret-value batch-get-secret-value *password* get-*token get-*credentials get-login export-credentials assume-role* decrypt create-access-key':
+    'get-secret-value batch-get-secret-value *password* get-*token get-*credentials* get-login export-credentials assume-role* decrypt create-access-key':
       'secret',
     'reboot-* stop-*instance* stop-db-* detach-*-policy detach-volume detach-*-gateway disassociate-* transfer-domain* disable *disable-* deactivate-* failover-* suspend-processes stop-configuration-recorder':
       'outage',
     // These write what they fetch to a file.
     'get-object get-object-torrent get-export get-sdk get-job-output get-media* get-clip get-*-shadow get-*-asset get-configuration get-latest-configuration get-*-content get-snapshot-block':
       'change',
-    'get-api-key* list-functions describe-task-definition get-function get-function-configuration describe-user-pool-client get-connection* get-instance-access* get-*-key-pair':
+    'get-api-key* list-api-keys describe-vpn-connections list-versions-by-function list-functions describe-task-definition get-function get-function-configuration describe-user-pool-client get-connection* get-instance-access* get-*-key-pair':
       'private',
   },
   flags: { '--with-decryption --include-value --include-values': 'secret', '--dry-run': { verbs: {} } },
@@ -82,7 +82,7 @@ const PLATFORM: Program = {
     '[ :](?:destroy|delete|reset|unset)\\b|:disable\\b|^ down\\b| db:drop| pg:(?:push|copy|killall)| database:set |^ deploy .*firestore.* (?:-f|--force)':
       'destroy',
     ' --replace-existing': 'destroy',
-    '^ databases (?:user|connection|pool|get)\\b': 'private',
+    '^ (?:databases|db|dbs) (?:user|connection|conn|pool|get|.*json)\\b|^ redis status': 'private',
     '^ \\w+:': 'change',
     '^ (?:auth[ :]token|config(?::get)?(?: |$))': 'secret',
   },
@@ -147,6 +147,7 @@ export const CLOUD: Family = {
     values: { '--subscription -o --output --query': 'text' },
     when: {
       ' secret (?:show|download)| keys list': 'secret',
+      ' hub policy ': 'private',
       '(?<! what-if .*) --mode[ =]complete| acr purge ': 'destroy',
     },
   },

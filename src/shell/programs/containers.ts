@@ -3,7 +3,7 @@ import { unknownUnless } from './signs.ts'
 
 const INSPECT: Program = {
   does: 'query',
-  when: { '^(?!.* (?:-f|--format)[ =](?!json))|Config(?!\\.(?:Image|Labels))|[.$]\\s*[}|)]': 'private' },
+  when: { '^(?!.* (?:-f|--format)[ =](?!json))|Config(?!\\.(?:Image|Labels))|\\bEnv\\b|[.$]\\s*[}|)]': 'private' },
 }
 
 const IN_CONTAINER: Program = {
@@ -82,7 +82,7 @@ const CONTAINER_COMMANDS: Family = {
 const KUBE_READ: Program = {
   does: 'query',
   when: {
-    '[ ,/]secrets?\\b.* (?:-o|--output|--template)(?![ =]?(?:name|wide))| (?:-o|--output).*[ ,]secrets?\\b|--raw.*secrets':
+    '[ ,/]secrets?\\b.* (?:-o|--output|--template)(?![ =]?(?:name|wide))| (?:-o|--output|--template).*[ ,]secrets?\\b|--raw.*secrets':
       'secret',
   },
 }
@@ -96,11 +96,11 @@ export const CONTAINERS: Family = {
     commands: {
       ...CONTAINER_COMMANDS,
       container: resource(CONTAINER_COMMANDS),
-      image: resource({ build: BUILD, push: 'publish' }),
+      image: resource({ build: BUILD, push: 'publish', inspect: { does: 'query', when: { '\\bEnv\\b': 'private' } } }),
       'volume stack secret service machine': resource({
         'rm remove reset down': 'destroy',
         logs: 'query',
-        inspect: { does: 'query', when: { '^ service ': 'private' } },
+        inspect: { does: 'query', when: { '^ service ': 'private', ' --showsecret': 'secret' } },
         scale: { does: 'change', when: { '=0\\b': 'outage' } },
       }),
       'context manifest plugin pod': resource(),
@@ -128,7 +128,9 @@ export const CONTAINERS: Family = {
     },
     commands: {
       get: KUBE_READ,
-      'describe logs top explain version api-resources api-versions events wait diff completion': 'query',
+      // A service account's token is shown in full.
+      describe: { does: 'query', when: { ' secrets?\\b.*token': 'private' } },
+      'logs top explain version api-resources api-versions events wait diff completion': 'query',
       'cluster-info': { does: 'query', values: { '--output-directory': 'unpack' } },
       kustomize: {
         operands: 'maybe-url',
@@ -168,7 +170,8 @@ export const CONTAINERS: Family = {
     },
     switches: '--debug',
     commands: {
-      'list ls status history hist search version env verify help completion': 'query',
+      status: { does: 'query', when: { ' (?:-o|--output|--debug)': 'private' } },
+      'list ls history hist search version env verify help completion': 'query',
       'show inspect template': { does: 'query', operands: 'maybe-url', values: { '--repo': 'host' } },
       get: { commands: { 'notes metadata': 'query' }, otherwise: 'private' },
       lint: 'lint',

@@ -11,7 +11,7 @@ const COMPRESSOR: Program = {
   switches: '--decompress --uncompress --force',
   values: { '-S --suffix': 'runs', '-o': 'write' },
   flags: {
-    '-r --recursive -N --name -F --format --files': 'runs',
+    '-r --recursive -N --name -F --format --files --rm': 'runs',
     '-c --stdout --to-stdout -l --list -t --test': { does: 'look', operands: 'read', special: '' },
   },
 }

@@ -17,6 +17,7 @@ const API: Program = {
   when: {
     '^(?=.* (?:-X ?|--method[ =])(?:POST|PUT|PATCH)| .* -[fF] ).*(?:/(?:transfer|erase|delete|purge|revoke|archive)(?= |$)| (?:force|archived)=true)':
       'destroy',
+    'projects/\\S+/variables': 'private',
     ' private=false| visibility=public| enabled=false': 'weaken',
   },
   strict: true,
@@ -44,7 +45,7 @@ export const FORGES: Family = {
       gist: noun({ create: { does: 'publish', operands: 'maybe-read' } }),
       workflow: noun(),
       // GitLab keeps its secrets here.
-      variable: noun({ 'get export': 'private' }),
+      variable: noun({ 'get export': 'private', 'list ls': { ...QUERY, when: { ' (?:-F|--output)': 'private' } } }),
       project: noun({ 'item-list field-list': QUERY }),
       release: noun({
         download: FETCHES,

@@ -6,6 +6,7 @@ const SHOWS: Program = {
   operands: 'maybe-read',
   values: { '--output': 'write', '-S -G -n --grep --author --since --until -L': 'text' },
   joined: '--format --pretty',
+  when: { '\\ufdd2': 'private' },
   flags: { '--ext-diff': 'runs', '--name-only': { prints: 'names' } },
 }
 const MESSAGE = { '-m --message': 'text', '-F --file': 'read' }
@@ -20,7 +21,7 @@ const SELECTS = { '--contains --no-contains --merged --no-merged --points-at': '
 const COMMANDS: Family = {
   'log rev-list': { ...SHOWS, prints: 'commits' },
   'show whatchanged shortlog range-diff diff-tree diff-index diff-files cherry': SHOWS,
-  diff: { ...SHOWS, flags: { ...SHOWS.flags, '--no-index': { operands: 'search' } } },
+  diff: { ...SHOWS, flags: { ...SHOWS.flags, '--no-index': { operands: 'search', shows: true } } },
   'blame annotate': { ...SHOWS, values: { ...SHOWS.values, '--contents -S --ignore-revs-file': 'read' } },
   'status ls-tree show-ref show-branch for-each-ref name-rev count-objects check-ignore check-attr check-ref-format verify-commit verify-tag var version':
     'git-read',
@@ -50,14 +51,14 @@ const COMMANDS: Family = {
   },
   fsck: { does: 'git-read', flags: { '--lost-found': 'git-record' } },
   help: { flags: { '-w --web': 'interactive' } },
-  'hash-object': { does: 'git-read', operands: 'read' },
+  'hash-object': { does: 'git-read', operands: 'read', flags: { '--stdin-paths': 'private' } },
   'symbolic-ref': { does: 'git-read', operands: 'text history', flags: { '-d --delete': 'history' } },
   add: {
     does: 'git-record',
     operands: 'maybe-read',
     flags: { '-p --patch -i --interactive -e --edit': 'interactive' },
     // This would take in what is ignored for being secret.
-    when: { '^(?=.* (?:-[a-z]*f|--force))(?=.* (?:-[a-z]*A[a-z]*|--all|\\./?)(?: |$))': 'private' },
+    when: { '^(?=.* (?:-[a-z]*f|--force))(?=.* (?:-[a-z]*A[a-z]*|--all|\\./?|\\*|/\\S*)(?: |$))': 'private' },
   },
   commit: {
     does: 'git-record',
@@ -140,7 +141,7 @@ const COMMANDS: Family = {
     operands: 'maybe-url',
     values: { ...TRANSPORT, '--depth -j': 'text' },
     flags: { '-f --force -u --update-head-ok -P --prune-tags --refmap': 'history' },
-    when: { ' \\+\\S*:': 'history' },
+    when: { ' \\+\\S*:|^(?=.* (?:-p|--prune)\\b).*:refs/(?:heads|tags)/': 'history' },
   },
   'ls-remote': { does: 'git-read', operands: 'maybe-url', values: { ...TRANSPORT, '-u': 'runs' } },
   clone: { does: 'network', values: { ...TRANSPORT, '-u -c --config --template': 'runs' } },
@@ -207,7 +208,7 @@ const COMMANDS: Family = {
     values: { '-o --output-directory': 'unpack', '--output': 'write' },
     flags: { '--stdout -o --output-directory': { does: 'git-read' } },
   },
-  archive: { does: 'git-read', values: { '-o --output': 'write', '--remote --exec': 'runs' } },
+  archive: { does: 'git-read', values: { '-o --output': 'write', '--add-file': 'read', '--remote --exec': 'runs' } },
   gc: { does: 'history', when: { '(?:--prune|expire\\w*)=(?:now|all|0)': 'lose-history' } },
   prune: { does: 'lose-history', rehearses: '-n --dry-run' },
   'filter-branch filter-repo': 'lose-history',

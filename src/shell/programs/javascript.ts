@@ -100,6 +100,8 @@ export const JAVASCRIPT: Family = {
     commands: {
       ...PACKAGE_COMMANDS,
       ci: LIFECYCLE,
+      // Unlike npm, it doesn't hide tokens.
+      config: { commands: { get: { when: { 'auth|token|password': 'secret' } } }, otherwise: 'private' },
       'global npm': { does: 'publish', when: { ' (?:tag|owner) remove ': 'destroy' } },
       workspaces: {
         commands: {
@@ -136,6 +138,7 @@ export const JAVASCRIPT: Family = {
       '-e --eval -p --print': 'code',
       '-r --require --import --loader': 'preload',
       '--env-file': 'handed',
+      '--cpu-prof-name --heap-prof-name --redirect-warnings': 'write',
       '--run': 'runs',
     },
     flags: {

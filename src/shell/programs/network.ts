@@ -19,7 +19,8 @@ const DESTROYING_REQUESTS = [
 ]
 
 const DELETES = {
-  [`^${MATTERS}(?:${DESTROYING_REQUESTS.join('|')})|/_delete_by_query|/_close\\b`]: 'destroy',
+  [`^${MATTERS}(?:${DESTROYING_REQUESTS.join('|')})|/_delete_by_query|/_close\\b|deleteIndex=true`]: 'destroy',
+  ':8200/v1/(?!sys/health)|/namespaces/[^/ ]+/secrets': 'private',
 }
 
 export const NETWORK: Family = {

@@ -18,7 +18,9 @@ const PIP_COMMANDS: Family = {
   },
   uninstall: { does: 'add-package', when: REMOVES_ALL },
   'download wheel compile': 'add-package',
-  'config cache': { commands: { 'list dir info': 'look' }, otherwise: 'system' },
+  cache: { commands: { 'list dir info': 'look' }, otherwise: 'system' },
+  // An index's address often holds a token.
+  config: { commands: { 'list get debug': 'private' }, otherwise: 'system' },
 }
 
 const UV_OPTIONS = {

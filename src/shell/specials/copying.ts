@@ -1,20 +1,25 @@
 import { act, hostOf } from '../actions.ts'
 import { type Call, emit, obscure, pathOf } from '../call.ts'
 import type { Effect, WriteEffect } from '../effects.ts'
-import { DOWNLOADED, isPattern, UNKNOWN } from '../marks.ts'
+import { DEEP, DOWNLOADED, isPattern, UNKNOWN } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 import { baseName, parentOf, withoutSlash } from '../paths.ts'
 import { touch } from '../touch.ts'
+import { EMPTIES } from './sed.ts'
 
 type Transfer = NonNullable<WriteEffect['source']>['by']
 
 const FILTERS = /^(?:g?sed|g?awk|e?grep|perl|[jy]q|sort|uniq|head|tail|cut|cat|tr|iconv|expand|fold|fmt)$/
 const RECENT_STEPS = 8
+const REPLACES_ANYWAY = 'replaces a file even if the step before has failed'
 const HARD_LINK = "makes a hard link, which can't be followed later"
 
 function endsOf(call: Call): { sources: string[]; target: string } {
   const [folder] = valuesOf(call, '-t --target-directory')
   if (folder !== undefined) return { sources: call.operands, target: `${folder}/` }
+  if (call.operands.length === 1 && isPattern(call.operands[0] ?? '') && call.name !== 'ln') {
+    obscure(call, `gives ${call.name} a glob and no target, so one match may replace another`)
+  }
   if (call.operands.length === 1) return { sources: call.operands, target: '.' }
   // In `cp a b --sparse always` the last word belongs to an option that isn't declared.
   const late = call.options.find(({ name, spec, values, after }) => {
@@ -31,7 +36,8 @@ function arrive(call: Call, source: string, target: string, by: Transfer, how?: 
   // A source that ends in a slash stands for what is in it.
   const from = has(call, '-T --no-target-directory') || /(?:^|\/)\.$/.test(source) ? `${source}/` : source
   const text = written.get(pathOf(call, source))?.includes(DOWNLOADED) ? DOWNLOADED : UNKNOWN
-  const spares = has(call, '-n --no-clobber --ignore-existing') && !has(call, '-f --force') && by !== 'link'
+  const spares =
+    has(call, '-n --no-clobber --ignore-existing') && !has(call, '-f --force -i --interactive') && by !== 'link'
   touch(call.step, { kind: 'write', path, how: spares ? 'create' : how, source: { path: pathOf(call, from), by } })
   written.set(path, text).set(`${withoutSlash(path)}/${baseName(source)}`, text)
 }
@@ -49,23 +55,28 @@ export function copy(call: Call): void {
   }
 }
 
-/** Whether `path` was last written by a filter that read `original`: `jq … a > b && mv b a` is an edit of `a`. */
+/** Whether the step before filtered `original` into `path`: `jq … a > b && mv b a` is an edit of `a`. */
 function holdsFiltered(call: Call, path: string, original: string): boolean {
   const does =
     (kind: string, wanted: string) =>
     (effect: Effect): boolean =>
       effect.kind === kind && 'path' in effect && effect.path === wanted && !('how' in effect && effect.how)
-  const writer = call.frame.line.steps.slice(-RECENT_STEPS).findLast(({ effects }) => effects.some(does('write', path)))
-  return !!writer && FILTERS.test(writer.argv[0] ?? '') && writer.effects.some(does('read', original))
+  const writer = call.frame.line.steps.at(-2)
+  if (!writer || !FILTERS.test(writer.argv[0] ?? '')) return false
+  if (writer.argv.slice(1).some((arg) => EMPTIES.test(arg) || arg.startsWith('END'))) return false
+  return writer.effects.some(does('write', path)) && writer.effects.some(does('read', original))
 }
 
 export function move(call: Call): void {
   const { sources, target } = endsOf(call)
   const destination = pathOf(call, target)
+  if (sources.some((source) => source.includes(DEEP)) && !target.endsWith('/') && !isPattern(target)) {
+    obscure(call, 'moves many files to what may be one name')
+  }
   for (const source of sources) {
     const path = pathOf(call, source)
     const isRewrite = holdsFiltered(call, path, destination)
-    if (isRewrite && !call.frame.followsSuccess) obscure(call, 'replaces a file even if the step before has failed')
+    if (isRewrite && !call.frame.followsSuccess) obscure(call, REPLACES_ANYWAY)
     arrive(call, withoutSlash(source), target, isRewrite ? 'copy' : 'move', isRewrite ? 'edit' : undefined)
     touch(call.step, { kind: 'delete', path, movedTo: destination })
   }
@@ -77,6 +88,7 @@ export function sponge(call: Call): void {
   for (const file of call.operands) {
     const isRead = effects.some((effect) => effect.kind === 'read' && !effect.how && effect.path === pathOf(call, file))
     act(call, isRead || has(call, '-a') ? 'edit' : 'write', file)
+    if (isRead) obscure(call, REPLACES_ANYWAY)
   }
 }
 
@@ -104,7 +116,7 @@ export function link(call: Call): void {
     const isFolder = target === '.' || target.endsWith('/')
     const folders = isRelative ? [isFolder ? place : parentOf(place)] : [call.cwd]
     for (const cwd of folders) act({ ...call, cwd }, 'handed', source)
-    arrive(call, withoutSlash(source), target, 'link', has(call, '-f --force') ? undefined : 'create')
+    arrive(call, withoutSlash(source), target, 'link', has(call, '-f --force -i --interactive') ? undefined : 'create')
   }
 }
 
@@ -117,7 +129,8 @@ export function sync(call: Call): void {
   if (has(call, '-n --dry-run --list-only') && call.name === 'rsync') return
   const deletes = call.options.some(({ name }) => name.startsWith('--del'))
   for (const source of sources) {
-    if (!isRemote(source)) act(call, has(call, '--remove-source-files') ? 'search delete' : 'search', source)
+    if (!isRemote(source))
+      act(call, has(call, '--remove-source-files --remove-sent-files') ? 'search delete' : 'search', source)
     if (isRemote(target)) continue
     if (!isRemote(source)) arrive(call, source, target, 'copy')
     if (isRemote(source) || source.endsWith('/')) act(call, 'unpack', target)
@@ -150,6 +163,7 @@ export function tar(call: Call): void {
     return
   }
   act(call, 'read', archive)
+  if (does('O', '--to-stdout')) notePrintedArchive(call, archive)
   if (!does('x', '--extract --get') || does('O', '--to-stdout')) return
   act(inside, 'unpack')
   const source = archive === '-' ? call.frame.line.steps.at(-2) : undefined
@@ -159,7 +173,13 @@ export function tar(call: Call): void {
   }
 }
 
+/** What the line has just packed may hold credentials, under a name that hides them. */
+function notePrintedArchive(call: Call, archive: string): void {
+  if (call.frame.line.written.has(pathOf(call, archive))) act(call, 'private')
+}
+
 export function unzip(call: Call): void {
+  if (has(call, '-p -c')) notePrintedArchive(call, call.operands[0] ?? '')
   if (!has(call, '-l -t -v -p -c -z -Z')) act(call, 'unpack', valuesOf(call, '-d').at(-1))
   if (has(call, '-: -T')) act(call, 'runs')
 }

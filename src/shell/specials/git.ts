@@ -128,5 +128,13 @@ export function config(call: Call): void {
   const isLook = looks && !changes
   for (const file of valuesOf(call, '-f --file')) act(call, isLook ? 'read' : 'edit', file)
   if (!isLook) raise(call, RUNNABLE_SETTING.test(key) ? 'git-hooks' : 'git-config')
-  else act(call, /token|password|extraheader/i.test(key) ? 'secret' : 'git-read')
+  else
+    act(
+      call,
+      /token|password|extraheader/i.test(key)
+        ? 'secret'
+        : has(call, '--get-regexp') && /http|cred/.test(key)
+          ? 'private'
+          : 'git-read',
+    )
 }

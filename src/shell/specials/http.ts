@@ -14,7 +14,7 @@ const fileNameOf = (url: string): string => baseName(url.replace(/[?#].*/, '')) 
 function reach(call: Call, urls: readonly string[], sends: boolean): void {
   for (const url of urls) {
     if (/^file:/i.test(url)) {
-      act(call, url.includes('%') ? 'runs' : 'read', url.replace(/^file:(?:\/\/(?:localhost)?)?/i, ''))
+      act(call, /[%?#{[]/.test(url) ? 'runs' : 'read', url.replace(/^file:(?:\/\/(?:localhost)?)?/i, ''))
     } else {
       const isWeb = /^https?:\/\//i.test(url) || !url.includes('://')
       const leaks = call.args.some((arg) => arg.includes(SECRET))
@@ -43,6 +43,9 @@ export function curl(call: Call): void {
     if (file) act(call, 'read', file)
     if (value.includes('%output{')) act(call, 'runs')
   }
+  const isSaved =
+    has(call, `${OUTPUTS} -O --remote-name --remote-name-all`) && !valuesOf(call, OUTPUTS).includes('/dev/null')
+  if (isSaved && urls.some((url) => /\{.*,|\[\w+-/.test(url))) act(call, 'unpack')
   const inside = { ...call, cwd: pathOf(call, valuesOf(call, '--output-dir').at(-1) ?? '.') }
   for (const file of valuesOf(call, OUTPUTS)) save(inside, file)
   if (has(call, '-O --remote-name --remote-name-all')) for (const url of urls) save(inside, fileNameOf(url))

@@ -90,7 +90,11 @@ export function judgeStrayTest(call: Call, file: string): void {
 function judgeCode(call: Call, code: string): void {
   if (code.includes(DOWNLOADED)) raise(call, 'run-download')
   if (isUnknown(code)) obscure(call, `runs ${call.name} code that is known only at run time`)
-  const files = filesOfPlainCode(call.name, code)
+  // A file that the line has written may stand in for a harmless module.
+  const isShadowed = [...call.frame.line.written.keys()].some(
+    (path) => path.endsWith('.py') && code.includes(`import ${baseName(path).slice(0, -3)}`),
+  )
+  const files = isShadowed ? undefined : filesOfPlainCode(call.name, code)
   if (files) {
     for (const { action, path } of files) act(call, action, path)
     return

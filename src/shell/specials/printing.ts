@@ -66,7 +66,10 @@ export function mktemp(call: Call): void {
   const path = folder ? `${folder}/${name}` : isTemporary ? `/tmp/${name}` : name
   if (valuesOf(call, '--suffix').some((suffix) => suffix.includes('/'))) obscure(call, 'names a file oddly')
   act(call, 'create', path)
-  call.output = `${pathOf(call, path)}\n`
+  // One that fails prints nothing. GNU's fails without the Xs, and any in a folder that isn't there.
+  if (template !== undefined && !template.includes('XXX')) return
+  const mayFail = !/^(?:\/tmp\ufdd8?\/+)?[^/]*$/.test(path)
+  call.output = `${pathOf(call, path)}${mayFail ? GUESS : ''}\n`
 }
 
 /** `go env NAME`, and `go list` when it is asked for a module's folder. */

@@ -64,11 +64,13 @@ function withoutFileUses(source: string, strings: readonly string[], files: File
   const textsOf = (literals: string): string[] => (literals.match(/\d+/g) ?? []).map((at) => strings[Number(at)] ?? '')
   const used = new Set([...source.matchAll(OPEN)].map(([, opened, , wrapped, named]) => opened ?? wrapped ?? named))
   const bound = new Map<string, string[]>()
-  const unbound = source.replace(BINDING, (statement, assigned, wrapped, plain, looped, list) => {
+  const bindings: { name: string; at: number }[] = []
+  const unbound = source.replace(BINDING, (statement, assigned, wrapped, plain, looped, list, at: number) => {
     const name: string = assigned ?? looped
     if (!used.has(name)) return statement
     bound.set(name, [...(bound.get(name) ?? []), ...textsOf(wrapped ?? plain ?? list)])
-    return ''
+    bindings.push({ name, at })
+    return ' '.repeat(statement.length)
   })
   const code = unbound.replace(OPEN, (use, opened, modeAt, wrapped, named, verb, at: number) => {
     const subject: string = opened ?? wrapped ?? named
@@ -78,9 +80,10 @@ function withoutFileUses(source: string, strings: readonly string[], files: File
     for (const path of paths) {
       // Opening to write empties the file, so its text must be in hand by then.
       const readsInside = new RegExp(`^\\(\\s*[^\\n;]*${subject}\\)?\\.read_text`).test(unbound.slice(at + use.length))
+      const boundAt = bindings.findLast((binding) => binding.name === subject && binding.at < at)?.at
       const isOpened = files.some((file) => file.path === path && file.action === 'read')
-      const wasRead = (!!verb && readsInside) || (isOpened && TAKES_TEXT.test(unbound.slice(0, at)))
-      const change = wasRead || !mode.startsWith('w') ? 'edit' : 'write'
+      const wasRead = (!!verb && readsInside) || (isOpened && TAKES_TEXT.test(unbound.slice(boundAt, at)))
+      const change = wasRead || mode.startsWith('a') ? 'edit' : 'write'
       files.push({ path, action: /^r[bt]?$/.test(mode) ? 'read' : change })
     }
     return '§'

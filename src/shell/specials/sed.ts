@@ -9,7 +9,7 @@ const REST_OF_LINE = /(?:\\\n|[^\n])*/y
 const BRACKETS = /\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]/y
 /** Scripts that leave next to nothing of a file. */
 export const EMPTIES =
-  /^\s*(?:(?:(?:1,\$|\/[.^]\*?\/)\s*)?(?:d[\s;]*$|c[ \\])|\d*\s*[qQ]|s([^\w\s])\^?\.\\?[*+]\$?\1\1)/
+  /^\s*(?:(?:(?:1,\$|\/[.^]\*?\/)\s*)?(?:d[\s;]*$|c[ \\])|\d*\s*[qQ](?![a-z])|s([^\w\s])\^?\.\\?[*+]\$?\1\1)/
 const LABEL = /[^;\n]*/y
 const FLAGS = /[gpiImM\d\ufdd4 ]*/y
 

@@ -1,7 +1,7 @@
 import { act } from '../actions.ts'
 import { type Call, childScope, emit, obscure, pathOf, raise, runShell } from '../call.ts'
 import { deeper, type Step } from '../line.ts'
-import { DOWNLOADED, GUESS, isMarked, isUnknown, NEXT, UNKNOWN } from '../marks.ts'
+import { DOWNLOADED, GUESS, isMarked, isPattern, isUnknown, NEXT, UNKNOWN } from '../marks.ts'
 import { has } from '../options.ts'
 import { absolute, baseName, folded, isWithin } from '../paths.ts'
 import { lazyPattern, namePattern } from '../patterns.ts'
@@ -18,7 +18,7 @@ const activators = lazyPattern(() => namePattern(ENVIRONMENT.activators))
 
 function scopeWith(call: Call, name: string, args: readonly string[]): Scope {
   const named = withVariable(withVariable(childScope(call), '0', name), 'BASH_SOURCE', name)
-  return withArguments(named, args.join(NEXT))
+  return withArguments(named, isPattern(name) ? UNKNOWN : args.join(NEXT))
 }
 
 export function shell(call: Call): void {

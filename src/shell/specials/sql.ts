@@ -9,6 +9,9 @@ const OPENS_WITH_READ =
 const CHANGES =
   /\b(?:insert|update|delete|merge|into|create(?!\s+(?:table|view)\s+\S+\s*$)|alter|grant|revoke|copy|call|exec\w*|attach|load|set|lock|kill|shutdown|backup|restore|dbcc)\b/i
 
+const PRIVATE_TABLES = /\b(?:pg_(?:authid|shadow|user_mappings?)|fsdir)\b/i
+const FROM_FILE = /\b(?:from|join)\s+['"][^'"]*[./]/i
+
 const destroying = lazyPattern(() => new RegExp(QUERIES.destroying, 'i'))
 const destroyingInQuotes = lazyPattern(() => new RegExp(QUERIES.destroyingInQuotes, 'i'))
 const destructiveFile = lazyPattern(() => new RegExp(QUERIES.destructiveFile, 'i'))
@@ -30,18 +33,13 @@ export function judgeQuery(call: Call, text: string): void {
   // Dialects disagree on escapes, dollar quotes and comments, so a text with any can't be split with certainty.
   else if (/\\['"`]|\$\w*\$|#|--\S|\/\*|\[[^\]]*['"]|\\.*`/.test(text) || !statements.every(onlyReads)) {
     raise(call, 'change')
-  } else if (/\b(?:from|join)\s+['"][^'"]*[./]/i.test(text) && call.name === 'duckdb') raise(call, 'private')
+  } else if (PRIVATE_TABLES.test(text) || (call.name === 'duckdb' && FROM_FILE.test(text))) raise(call, 'private')
   else emit(call, { kind: 'service', action: titleOf(call) })
 }
 
 function onlyReads(statement: string): boolean {
   if (readingCommands().test(statement)) return true
-  if (
-    !OPENS_WITH_READ.test(statement) ||
-    CHANGES.test(statement) ||
-    /[\\!]{2}|\\|\bpg_(?:authid|shadow)\b/.test(statement)
-  )
-    return false
+  if (!OPENS_WITH_READ.test(statement) || CHANGES.test(statement) || /[\\!]{2}|\\|\]\s*\(/.test(statement)) return false
   return [...statement.matchAll(/\b(\w+)\s*\(/g)].every(([, name = '']) => readingFunctions().test(name))
 }
 
