@@ -2,7 +2,8 @@ import type { DeleteEffect, ReadEffect, WriteEffect } from '../shell/effects.ts'
 import type { Step } from '../shell/line.ts'
 import { isPattern, isUnknown, STAR, shown } from '../shell/marks.ts'
 import { baseName, child, folded } from '../shell/paths.ts'
-import { acceptsEdits, type Context, disturbanceOf, type Finding } from './finding.ts'
+import { disturbanceOf } from './disturbance.ts'
+import { acceptsEdits, type Context, type Finding } from './finding.ts'
 import type { Situation } from './judgement.ts'
 import {
   governsAgent,

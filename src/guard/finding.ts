@@ -1,8 +1,8 @@
 import type { Mode } from '../core/events.ts'
 import type { Effect, WriteEffect } from '../shell/effects.ts'
 import type { Step } from '../shell/line.ts'
-import { DEEP, GUESS, isPattern, matches } from '../shell/marks.ts'
-import { baseName, child, isWithin, overlap, parentOf } from '../shell/paths.ts'
+import { GUESS } from '../shell/marks.ts'
+import { baseName, child } from '../shell/paths.ts'
 import type { Situation } from './judgement.ts'
 import type { Stake } from './losses.ts'
 import type { Ruling } from './ruling.ts'
@@ -18,8 +18,6 @@ export interface Finding {
   others?: Place[]
 }
 
-type Disturbance = 'precious' | 'link' | 'edit' | 'unseen'
-
 /** A ruling, or a question for git that leads to one. */
 export type Answer = Ruling | Stake
 
@@ -31,7 +29,6 @@ export interface Context {
 }
 
 const EDITING_MODES: readonly (Mode | undefined)[] = ['acceptEdits', 'auto', 'bypassPermissions']
-const HARMLESS_GIT = /^(?:add|commit|branch|tag|fetch)$/
 const LOOKING = { follows: true, creates: false }
 
 export const acceptsEdits = ({ mode }: Situation): boolean => EDITING_MODES.includes(mode)
@@ -93,56 +90,4 @@ async function targetsOf({ path, source }: WriteEffect, survey: Survey): Promise
 export function contextOf(findings: readonly Finding[], situation: Situation): Context {
   const active = findings.filter(({ effect }) => /^(?:write|git|run|unknown)$/.test(effect.kind))
   return { situation, active, order: new Map(findings.map((finding, at) => [finding, at])) }
-}
-
-/** The findings of other steps that may change the disk before this one. */
-export function earlier(finding: Finding, { active, order }: Context): Finding[] {
-  const position = finding.step.frame.unordered ? Number.POSITIVE_INFINITY : (order.get(finding) ?? 0)
-  return active.filter((other) => other.step !== finding.step && (order.get(other) ?? 0) < position)
-}
-
-/**
- * How an earlier step of the line may have changed a path, so that the disk no longer tells what is there:
- * by putting something `precious` there, by a `link`, by an `edit`, or in some `unseen` way.
- */
-export function disturbanceOf(path: string, finding: Finding, context: Context): Disturbance | undefined {
-  let found: 'edit' | 'unseen' | undefined
-  for (const { effect, places, others, step } of earlier(finding, context)) {
-    if (effect.kind === 'write') {
-      // Which names a pattern brings can't be told, so all of the folder that they land in is in doubt.
-      const isSpread = effect.source !== undefined && isPattern(effect.source.path)
-      const hit = places?.find((place) => overlap(isSpread ? parentOf(place.path) : place.path, path))
-      const by = effect.source?.by
-      if ((by === 'move' || by === 'link') && (hit || !places || places.some((place) => isCaught(place, finding)))) {
-        return by === 'link' || others?.some((moved) => moved.link) ? 'link' : 'precious'
-      }
-      if (hit && isInCopyOfProject(path, hit, others, finding, context)) return 'link'
-      if (!places || (hit && effect.how === 'unpack')) found = 'unseen'
-      else if (hit?.kind && effect.how !== 'attributes' && effect.how !== 'create' && effect.how !== 'output') {
-        found ??= 'edit'
-      }
-    } else if (effect.kind === 'git') {
-      if (effect.access !== 'reads' && !HARMLESS_GIT.test(effect.action) && !effect.discards) found ??= 'edit'
-    } else if ((effect.kind === 'run' || effect.kind === 'unknown') && !step.frame.origin) found = 'unseen'
-  }
-  return found
-}
-
-/** A glob has been matched against the disk as it is, and may later match what an earlier step brings here. */
-function isCaught({ path }: Place, { effect }: Finding): boolean {
-  if (!('path' in effect) || !isPattern(effect.path) || effect.path.includes(DEEP)) return false
-  const names = path.split('/')
-  return effect.path.split('/').every((glob, at) => names[at] === undefined || matches(glob, names[at]))
-}
-
-/** A copy of the whole project brings its links and its credentials along. To delete one of its entries follows no link. */
-function isInCopyOfProject(
-  path: string,
-  copy: Place,
-  sources: Place[] | undefined,
-  { effect }: Finding,
-  { situation }: Context,
-): boolean {
-  const reached = effect.kind === 'delete' ? parentOf(parentOf(path)) : path
-  return !!sources?.some((source) => source.path === situation.root) && isWithin(reached, copy.path)
 }

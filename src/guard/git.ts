@@ -1,6 +1,7 @@
 import type { Discard, GitEffect } from '../shell/effects.ts'
 import { isMarked, shown } from '../shell/marks.ts'
-import { type Answer, acceptsEdits, type Context, disturbanceOf, earlier, type Finding } from './finding.ts'
+import { disturbanceOf, earlier } from './disturbance.ts'
+import { type Answer, acceptsEdits, type Context, type Finding } from './finding.ts'
 import type { Situation } from './judgement.ts'
 import type { Stake } from './losses.ts'
 import type { Repositories } from './repository.ts'

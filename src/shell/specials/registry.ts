@@ -11,8 +11,9 @@ import {
   runPackageScript,
 } from '../tasks/package.ts'
 import { runNamedTasks } from '../tasks/task.ts'
+import { compress, tar, unzip } from './archives.ts'
 import { awk } from './awk.ts'
-import { compress, copy, dd, link, move, sponge, sync, tar, unzip } from './copying.ts'
+import { copy, dd, link, move, sponge, sync } from './copying.ts'
 import { fd, find } from './find.ts'
 import * as git from './git.ts'
 import { snippet } from './hazards.ts'
