@@ -120,6 +120,8 @@ try {
     await window.close()
     const journal = plugin === PLUGIN ? await scratch.json('log', '--limit', String(2 * calls)) : []
     const judged = journal.filter(({ subject }) => subject !== 'echo harmless')
+    if (plugin === PLUGIN && judged.length !== calls)
+      throw new Error(`${name} judged ${judged.length} of ${calls} calls.`)
     rows.push({
       Hook: name,
       'Median, ms': median(times),

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { jobLog, mostAtOnce, openWorker, writeJob } from './support/crowd.ts'
 import { scratch } from './support/fixtures.ts'
+import { bash } from './support/model.ts'
 import { WireWindow } from './support/window.ts'
 
 const UNTIL_RELEASED = { megabytes: 20, ms: 60_000 }
@@ -52,6 +53,22 @@ test('a client that had the room last starts without asking, and still holds its
 
   const tests = (await s.json('log')).filter(({ conversation }) => conversation === regular.id)
   expect(tests.map(({ place }) => place).sort()).toEqual(['daemon', 'mod'])
+  expect(mostAtOnce(jobLog(s))).toBe(1)
+})
+
+test('a command that its ticket leaves in the background keeps the next one out', async () => {
+  const { s, windows, status } = await prepare('jobs = 1', UNTIL_RELEASED, [{}])
+  const [window] = windows
+  const release = s.write('release')
+  await window.work()
+  await window.turn('Wait a moment.')
+  rmSync(release)
+
+  window.model.steps.push(bash('npm test', { run_in_background: true }), bash('npm test'))
+  const turn = window.turn('Run the tests twice.')
+  await expect.poll(status).toMatchObject({ running: [{ background: true }], queue: [{}] })
+  s.write('release')
+  await turn
   expect(mostAtOnce(jobLog(s))).toBe(1)
 })
 

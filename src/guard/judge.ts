@@ -64,6 +64,7 @@ async function stepsOf(command: string, situation: Situation, facts: Facts, surv
   const where = { cwd: situation.cwd, home: situation.locations.home, root: situation.root, files }
   for (let round = 0; ; round += 1) {
     const line = trace(command, where)
+    survey.expectsWrites = line.written.size > 0
     if (line.wanted.size === 0) return line.steps
     if (round === MAX_READING_ROUNDS || files.size + line.wanted.size > MAX_FILES) {
       line.giveUp('runs too many scripts to follow')

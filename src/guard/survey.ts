@@ -34,6 +34,8 @@ class Unresolved extends Error {}
 
 /** Finds where the paths of one call lead, asking for each fact once. */
 export class Survey {
+  /** Where a missing path would lead matters only if the call may put something there. */
+  expectsWrites = false
   private readonly stats = new Map<string, Promise<PathFact | undefined>>()
   private readonly listings = new Map<string, Promise<FolderEntry[] | undefined>>()
 
@@ -108,7 +110,7 @@ export class Survey {
     // Asked now, so that a new file costs no second round.
     if (purpose.creates && !this.isReal(parentOf(path))) void this.stat(parentOf(path))
     const fact = await pending
-    if (!fact && !purpose.creates && isWithin(path, this.situation.root)) return { path }
+    if (!fact && !purpose.creates && (!this.expectsWrites || isWithin(path, this.situation.root))) return { path }
     if (!fact) {
       // Any of the folders above may be missing too, and one round for them all beats a round for each.
       for (let above = parentOf(path); !this.isReal(above); above = parentOf(above)) void this.stat(above)

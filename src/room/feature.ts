@@ -4,7 +4,7 @@ import type { Conversation, ToolCall, ToolResult } from '../core/events.ts'
 import type { Judge } from '../core/judge.ts'
 import { type HookContext, HookPriority, type HookResult } from '../hooks/events.ts'
 import type { HookOptions } from '../hooks/registry.ts'
-import { isUnwatched, subjectOf } from '../runtime/answers.ts'
+import { goesOn, isUnwatched, subjectOf } from '../runtime/answers.ts'
 import { defineCall, type Feature, type Runtime } from '../runtime/feature.ts'
 import { KEEP_REQUEST_MS } from './door.ts'
 import type { Arrival, Job, Outcome } from './job.ts'
@@ -30,8 +30,6 @@ const ADMIT_PRIORITY = HookPriority.Background + 1
 const RELEASE_PRIORITY = HookPriority.Critical + 1
 const OPTIONS: HookOptions = { name: 'Room', builtin: 'advises', timeoutMs: 2 * KEEP_REQUEST_MS }
 const ON_COMMANDS: HookOptions = { ...OPTIONS, tools: ['Bash'] }
-/** An `&` that is no part of `&&`, `2>&1`, `&>` or `|&`. */
-const DETACHES = /(?<![&<>|])&(?![&>])/
 
 export function createRoom(runtime: Runtime, jev: Appraiser): Feature {
   const { registry, conversations, settings } = runtime
@@ -53,10 +51,7 @@ export function createRoom(runtime: Runtime, jev: Appraiser): Feature {
   async function admit(context: HookContext<'PreToolUse'>): Promise<HookResult | undefined> {
     const { conversation, tool, signal, ticketUsedAt } = context
     if (!conversation) return undefined
-    if (ticketUsedAt !== undefined) {
-      room.enter(arrivalOf(context, conversation), ticketUsedAt)
-      return void tickets.settle(conversation.id)
-    }
+    if (ticketUsedAt !== undefined) return void room.enter(arrivalOf(context, conversation), ticketUsedAt)
     for (let recall = tickets.recall(); recall; recall = tickets.recall()) await recall
     return room.ask(idOf(conversation, tool), () => arrivalOf(context, conversation), signal)
   }
@@ -111,8 +106,10 @@ export function createRoom(runtime: Runtime, jev: Appraiser): Feature {
   return {
     name: 'room',
     calls: {
-      'room.ticket': defineCall(z.object({ conversation: z.string() }), ({ conversation }) => {
-        if (conversations.get(conversation)) tickets.settle(conversation)
+      'room.ticket': defineCall(z.object({ conversation: z.string() }), async ({ conversation }) => {
+        await conversations.get(conversation)?.observing
+        if (!conversations.get(conversation)) return
+        tickets.takeBack(conversation)
       }),
     },
     prepare(root) {
@@ -157,9 +154,8 @@ function arrivalOf(context: HookContext<'PreToolUse'>, conversation: Conversatio
   }
 }
 
-function outcomeOf(tool: ToolCall, { ok, interrupted, background }: ToolResult): Outcome {
-  if (background) return 'background'
-  if (interrupted) return 'interrupted'
-  if (!ok) return 'failed'
-  return DETACHES.test(subjectOf(tool)) ? 'background' : 'succeeded'
+function outcomeOf(tool: ToolCall, result: ToolResult): Outcome {
+  if (goesOn(tool, result)) return 'background'
+  if (result.interrupted) return 'interrupted'
+  return result.ok ? 'succeeded' : 'failed'
 }

@@ -13,7 +13,7 @@ async function withTicketOut() {
     isSpare: async () => room.isSpare,
     notify: (window, { isValid }) => told.push(`${window} ${isValid ? 'gets' : 'loses'} it`),
   })
-  for (const window of ['a', 'b']) tickets.settle(window)
+  for (const window of ['a', 'b']) tickets.takeBack(window)
   await Promise.all(['stranger', 'a', 'b'].map((window) => tickets.offer(window)))
   return { tickets, room, told }
 }
@@ -23,14 +23,14 @@ test('only one window gets it, and only one that has asked', async () => {
 })
 
 test.each([
-  ['answers', (tickets) => tickets.settle('a')],
+  ['answers', (tickets) => tickets.takeBack('a')],
   ['closes', (tickets) => tickets.forget('a')],
   ['stays silent for too long', () => vi.advanceTimersByTime(1)],
 ])('a recall waits until the holder %s', async (_, end) => {
   const { tickets, told } = await withTicketOut()
   const isBack = vi.fn()
   void Promise.all([tickets.recall(), tickets.recall()]).then(isBack)
-  tickets.settle('b')
+  tickets.takeBack('b')
   await vi.advanceTimersByTimeAsync(RECALL_WITHIN_MS - 1)
   expect(isBack).not.toHaveBeenCalled()
 
@@ -47,7 +47,7 @@ test('a window that did not answer gets no other until it does', async () => {
   await vi.advanceTimersByTimeAsync(RECALL_WITHIN_MS)
   await tickets.offer('a')
   expect(told).toHaveLength(2)
-  tickets.settle('a')
+  tickets.takeBack('a')
   await tickets.offer('a')
   expect(told.at(-1)).toBe('a gets it')
 })

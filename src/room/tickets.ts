@@ -11,7 +11,7 @@ interface Ticket {
   holder: string
   issuedAt: number
   timer?: NodeJS.Timeout
-  /** Once it has been called in: who waits to hear what became of it. */
+  /** Once it has been called in: who waits for it. */
   waiters?: (() => void)[]
 }
 
@@ -21,8 +21,8 @@ const LASTS = 10 * MINUTE
 export const RECALL_WITHIN_MS = 250
 
 /**
- * While the room stands empty, the window that used it last may start one heavy command without asking. There is one
- * ticket, and nobody else is let in until it has been used or given back, so the room is never overfilled.
+ * While the room stands empty, the window that used it last may start heavy commands, one at a time, without
+ * asking. There is one ticket, and nobody is let in by the door until it has been given back, so the room is never overfilled.
  */
 export class Tickets {
   readonly #parts: TicketParts
@@ -43,8 +43,8 @@ export class Tickets {
     this.#parts.notify(conversation, { kind: 'ticket', isValid: true })
   }
 
-  /** Hears from a window that it has used its ticket, gives it back, or never had one. */
-  settle(conversation: string): void {
+  /** Hears from a window that it gives its ticket back, or never had one. */
+  takeBack(conversation: string): void {
     this.forget(conversation)
     this.#takers.add(conversation)
   }
@@ -73,7 +73,7 @@ export class Tickets {
     for (const resolve of waiters) resolve()
   }
 
-  /** Other programs may take the memory that the ticket counted on. */
+  /** The memory that the ticket counted on may be taken, by a long command of its holder's too. */
   #reviewLater(ticket: Ticket): void {
     const review = async (): Promise<void> => {
       const isGood = Date.now() - ticket.issuedAt < LASTS && (await this.#parts.isSpare())

@@ -1,4 +1,4 @@
-import type { AgentEvent, Conversation, ToolCall } from '../core/events.ts'
+import type { AgentEvent, Conversation, ToolCall, ToolResult } from '../core/events.ts'
 import type { Judgement } from '../guard/judgement.ts'
 
 export const GUARD = 'Guard'
@@ -30,6 +30,14 @@ export function refusalLine(line: string, id: string): string {
 export function subjectOf({ input }: ToolCall): string {
   const subject = input.command ?? input.file_path ?? input.notebook_path ?? input.path
   return typeof subject === 'string' ? subject : JSON.stringify(input)
+}
+
+/** An `&` that is no part of `&&`, `2>&1`, `&>` or `|&`. */
+const DETACHES = /(?<![&<>|])&(?![&>])/
+
+/** Whether a call that has come back has left its processes running. */
+export function goesOn(tool: ToolCall, { ok, interrupted, background }: ToolResult): boolean {
+  return background === true || (ok && !interrupted && DETACHES.test(subjectOf(tool)))
 }
 
 /** An allow stands only when the mode and the host's rules permit one, and the settings can be relied on. */

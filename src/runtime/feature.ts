@@ -14,6 +14,8 @@ export interface LiveConversation extends Conversation {
   lastSeen: number
   /** Whether an adapter is waiting for notices, so that one sent now arrives now. */
   readonly listening: boolean
+  /** Resolves once the handlers have seen all that has been reported so far. */
+  readonly observing: Promise<unknown>
 }
 
 export interface Conversations {

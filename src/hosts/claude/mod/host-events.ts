@@ -3,18 +3,23 @@ import { include } from '../../../core/bounded.ts'
 import { type AgentEvent, type HostEvent, ROLES } from '../../../core/events.ts'
 import { oneLine, printable } from '../../../core/text.ts'
 import { MAX_CREATED } from '../../../guard/judgement.ts'
+import { goesOn } from '../../../runtime/answers.ts'
 import type { Reply } from '../../../runtime/wire.ts'
 import { listenersOf, patienceFor } from '../../local-decision.ts'
 import { TAKES_CONTEXT } from '../render.ts'
 import type { Client } from './client.ts'
 import type { OpenCall, Session } from './session.ts'
+import { warmUpSoon } from './warm-up.ts'
 
 const HELD_LINE_WIDTH = 240
 
 /** Passes on any event but PreToolUse. It resolves with the daemon's answer only where a handler must be waited for. */
 export async function forward(client: Client, session: Session, event: AgentEvent): Promise<Reply | undefined> {
   const call = 'tool' in event ? closeCall(session, event) : undefined
-  if (event.name === 'UserPromptSubmit') session.stopBlocks = 0
+  if (event.name === 'UserPromptSubmit') {
+    session.stopBlocks = 0
+    warmUpSoon(client, session)
+  }
   const isEnding = event.name === 'SessionEnd'
   if (!session.snapshot && !isEnding) await session.learnListeners(client)
   const listeners = listenersOf(session.snapshot, event, call?.judgement)
@@ -39,6 +44,7 @@ export async function forward(client: Client, session: Session, event: AgentEven
 function closeCall(session: Session, event: Extract<AgentEvent, { tool: unknown }>): OpenCall | undefined {
   const call = session.calls.get(event.tool.id)
   session.calls.delete(event.tool.id)
+  session.ticket.noteEnd(event.tool.id, 'result' in event && goesOn(event.tool, event.result))
   if (call && event.name === 'PostToolUse') include(session.created, call.judgement.creates, MAX_CREATED)
   return call
 }

@@ -57,14 +57,7 @@ export class Session {
     this.conversation = conversation
     this.locations = locations
     this.display = new Display(client)
-    this.ticket = new Ticket({
-      giveBack: () => {
-        this.link
-          .call(client, 'room.ticket', { conversation: conversation.id }, DELIVER_WITHIN_MS)
-          .catch(() => undefined)
-      },
-      deliver: () => void this.#deliver(),
-    })
+    this.ticket = new Ticket(() => void this.#returnTicket().catch(() => undefined))
     this.link = new Link(client, locations, conversation, {
       onUp: () => {
         this.display.note('daemon')
@@ -156,6 +149,12 @@ export class Session {
     }
   }
 
+  /** The room must first hear of what was started on it. */
+  async #returnTicket(): Promise<void> {
+    await this.#deliver()
+    await this.link.call(this.#client, 'room.ticket', { conversation: this.conversation.id }, DELIVER_WITHIN_MS)
+  }
+
   #deliver(): Promise<void> {
     this.#delivering ??= this.#drain().finally(() => {
       this.#delivering = undefined
@@ -191,6 +190,6 @@ export class Session {
     else if (notice.kind === 'log') this.display.tell(notice.text)
     else if (notice.kind === 'wake') this.#client.submit(notice.text).catch(() => undefined)
     else if (notice.isValid) this.ticket.grant()
-    else this.ticket.recall()
+    else this.ticket.giveBack()
   }
 }

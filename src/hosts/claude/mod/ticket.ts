@@ -1,39 +1,38 @@
 import type { Subscription } from '../../../core/subscription.ts'
 
-export interface TicketParts {
-  /** Tells the waiting room that this window holds no ticket, and would take one. */
-  giveBack(): void
-  /** Sends the reports that are waiting. */
-  deliver(): void
-}
-
-/** The waiting room's leave to start one heavy command without a trip. */
+/** The waiting room's leave to start heavy commands, one at a time, without a trip. */
 export class Ticket {
-  readonly #parts: TicketParts
-  #state: 'unasked' | 'none' | 'held' = 'unasked'
+  readonly #giveBack: () => void
+  #state: 'unasked' | 'none' | 'held' | { inUseFor: string } = 'unasked'
 
-  constructor(parts: TicketParts) {
-    this.#parts = parts
+  /** `giveBack` tells the room that this window holds no ticket, and would take one. */
+  constructor(giveBack: () => void) {
+    this.#giveBack = giveBack
   }
 
-  /** Uses it up, if it is held and the waiting room is all that wants this call. */
-  useFor(listeners: readonly Subscription[]): boolean {
+  /** Whether the call may start on it: it is free, and the room is all that wants the call. */
+  useFor(toolCallId: string, listeners: readonly Subscription[]): boolean {
     if (listeners.length === 0 || !listeners.every(({ takesTicket }) => takesTicket)) return false
-    const before = this.#state
-    this.#state = 'none'
-    if (before === 'unasked') this.#parts.giveBack()
-    return before === 'held'
+    if (this.#state === 'unasked') this.giveBack()
+    if (this.#state !== 'held') return false
+    this.#state = { inUseFor: toolCallId }
+    return true
+  }
+
+  /** A command that goes on in the background still fills the room. */
+  noteEnd(toolCallId: string, goesOn: boolean): void {
+    if (typeof this.#state !== 'object' || this.#state.inUseFor !== toolCallId) return
+    if (goesOn) this.giveBack()
+    else this.#state = 'held'
   }
 
   grant(): void {
     this.#state = 'held'
   }
 
-  /** Another window is waiting to hear whether it was used. If so, the report of that call says it. */
-  recall(): void {
-    if (this.#state === 'held') this.#parts.giveBack()
-    else this.#parts.deliver()
+  giveBack(): void {
     this.#state = 'none'
+    this.#giveBack()
   }
 
   /** A new line may lead to a new daemon, which knows nothing of it. */

@@ -78,7 +78,8 @@ async function decide(
   const mayBeApproved = judgement.verdict === 'ask' && isUnwatched(conversation, event)
   const isWanted = !isRefused && (listeners.length > 0 || mayBeApproved)
   const willRun = judgement.verdict === 'allow' || judgement.verdict === 'pass'
-  const hasTicket = isWanted && willRun && !signal.aborted && session.link.isUp && session.ticket.useFor(listeners)
+  const hasTicket =
+    isWanted && willRun && !signal.aborted && session.link.isUp && session.ticket.useFor(event.tool.id, listeners)
   remember(session.calls, event.tool.id, { judgement, isAwaited: isWanted }, MAX_OPEN_CALLS)
 
   const reply = isWanted && !hasTicket ? await consult(client, session, judged, listeners, signal) : undefined
