@@ -3,6 +3,7 @@
 //   npx jiti bench/client.ts [--calls N] [--corpus FILE.jsonl]
 import { once } from 'node:events'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import { openClaude, PLUGIN } from '../test/support/claude.ts'
 import { bash } from '../test/support/model.ts'
@@ -23,6 +24,8 @@ const parent = dropPrivileges()
 const CALLS_A_TURN = 10
 /** A client is replaced this often, since a long conversation slows it. */
 const CALLS_A_CLIENT = 150
+/** A real model takes longer than this over its first answer, and a hook may get ready meanwhile. */
+const FIRST_ANSWER_MS = 400
 
 /** In a process of its own, as any real one would be. Resolves with its address. */
 async function emptyServer(scratch, ...address) {
@@ -89,6 +92,7 @@ async function openWindow(contestant) {
   await timeTurn(contestant, ['echo harmless'])
   if (contestant.window.results[0].text !== 'not run')
     throw new Error('The timing mod did not load, so commands would run.')
+  await sleep(FIRST_ANSWER_MS)
 }
 
 try {
