@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util'
 import { openClaude, PLUGIN } from '../test/support/claude.ts'
 import { bash } from '../test/support/model.ts'
 import { ROOT, Scratch } from '../test/support/scratch.ts'
+import { WireWindow } from '../test/support/window.ts'
 import { EVERYDAY, HEAVY, layProject, readCommands } from './support/commands.ts'
 import { mean, median, percentile, printTable } from './support/figures.ts'
 import { EMPTY_MOD, TIMER_MOD, writeMod } from './support/mods.ts'
@@ -26,6 +27,7 @@ const CALLS_A_TURN = 10
 const CALLS_A_CLIENT = 150
 /** A real model takes longer than this over its first answer, and a hook may get ready meanwhile. */
 const FIRST_ANSWER_MS = 400
+const NEIGHBOUR = 'cargo test -p neighbour'
 
 /** In a process of its own, as any real one would be. Resolves with its address. */
 async function emptyServer(scratch, ...address) {
@@ -37,6 +39,14 @@ async function emptyServer(scratch, ...address) {
 
 const settingsHook = (hook) => ({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [hook] }] } })
 const gaffer = async (scratch) => (await scratch.startDaemon()) && { plugin: PLUGIN }
+
+/** While another window has a place in the waiting room, no ticket is given out and each build makes the trip. */
+async function gafferInCompany(scratch) {
+  scratch.configure('[room]\njobs = 2\n')
+  const setUp = await gaffer(scratch)
+  await new WireWindow(scratch).command(NEIGHBOUR)
+  return setUp
+}
 
 const contestants = [
   { name: 'No hook', setUp: () => ({}) },
@@ -63,7 +73,8 @@ const contestants = [
     ? [{ name: 'Gaffer', setUp: gaffer }]
     : [
         { name: 'Gaffer, in the mod', setUp: gaffer },
-        { name: 'Gaffer, through the daemon', setUp: gaffer, commands: HEAVY },
+        { name: 'Gaffer, a build in an empty room', setUp: gaffer, commands: HEAVY },
+        { name: 'Gaffer, through the daemon', setUp: gafferInCompany, commands: HEAVY },
       ]),
   {
     name: 'cc-safety-net 2.4.5',
@@ -123,7 +134,7 @@ try {
   for (const { name, times, scratch, plugin, window } of contestants) {
     await window.close()
     const journal = plugin === PLUGIN ? await scratch.json('log', '--limit', String(2 * calls)) : []
-    const judged = journal.filter(({ subject }) => subject !== 'echo harmless')
+    const judged = journal.filter(({ subject }) => subject !== 'echo harmless' && subject !== NEIGHBOUR)
     if (plugin === PLUGIN && judged.length !== calls)
       throw new Error(`${name} judged ${judged.length} of ${calls} calls.`)
     rows.push({

@@ -14,7 +14,7 @@ export const EVERYDAY = [
   'mkdir -p src/parts && echo done',
 ]
 
-/** These go through the daemon, since its waiting room wants them. */
+/** The waiting room wants these. */
 export const HEAVY = ['go test ./... 2>&1 | tail -20', 'cargo build --release', 'pytest -x -q', 'tsc --noEmit']
 
 /** A project for those commands to be about. */

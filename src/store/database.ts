@@ -2,6 +2,9 @@ import { closeSync, mkdirSync, openSync, renameSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite from 'libsql'
 
+/** A checkpoint waits for the disk, and verdicts wait for it. At a quarter of SQLite's default each one is brief. */
+const CHECKPOINT_PAGES = 250
+
 export type Database = Sqlite.Database
 
 /** SQL scripts in the order of their making. A released one is never changed: a new one is added. */
@@ -48,6 +51,7 @@ function openAndMigrate(path: string, migrations: Migrations): Database {
   const db = new Sqlite(path)
   try {
     db.exec('PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
+    db.exec(`PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}`)
     if (versionOf(db) !== migrations.length) db.transaction(() => migrate(db, path, migrations)).immediate()
     return db
   } catch (error) {

@@ -10,7 +10,7 @@ const START_WITHIN_MS = 25_000
 const PROBE_WITHIN_MS = 2000
 
 /** Prints the client's pid, then the folder if it is the user's own and private. A mod can't learn either by itself. */
-const PROBE = 'echo $PPID; find "$1" -maxdepth 0 -type d -user "$(id -u)" -perm 700 2>/dev/null'
+const PROBE = 'echo $PPID; [ -O "$1" ] && exec find "$1" -maxdepth 0 -type d -perm 700'
 
 export async function probe(
   client: Client,
