@@ -105,12 +105,13 @@ async function credentialsBeneath(folders: string[], situation: Situation, facts
   return (await Promise.all([read(atTheTop), ...deeper])).flat()
 }
 
-function takesIn({ folder, sieve: { names, skipped = [] } }: Search, path: string): boolean {
+function takesIn({ folder, sieve: { names, skippedFiles = [], skippedFolders = [] } }: Search, path: string): boolean {
   const name = baseName(path)
   if (!isWithin(path, folder.path) || (folder.pattern && !matches(folder.pattern, name))) return false
-  const steps = path.slice(folder.path.length).split('/')
-  const isSkipped = skipped.some((glob) => steps.some((step) => step !== '' && matches(glob, step)))
-  return !isSkipped && (names?.some((glob) => matches(glob, name)) ?? true)
+  const isAmong = (globs: string[], text: string): boolean => globs.some((glob) => matches(glob, text))
+  const folders = path.slice(folder.path.length).split('/').slice(1, -1)
+  if (isAmong(skippedFiles, name) || folders.some((each) => isAmong(skippedFolders, each))) return false
+  return !names || isAmong(names, name)
 }
 
 /** Each alternative needs all of its plain words. The pattern is never run, since it could take any time. */

@@ -110,7 +110,7 @@ export class Survey {
     // Asked now, so that a new file costs no second round.
     if (purpose.creates && !this.isReal(parentOf(path))) void this.stat(parentOf(path))
     const fact = await pending
-    if (!fact && !purpose.creates && (!this.expectsWrites || isWithin(path, this.situation.root))) return { path }
+    if (!fact && !purpose.creates && this.goesByName(path)) return { path }
     if (!fact) {
       // Any of the folders above may be missing too, and one round for them all beats a round for each.
       for (let above = parentOf(path); !this.isReal(above); above = parentOf(above)) void this.stat(above)
@@ -119,6 +119,12 @@ export class Survey {
     if (fact.isLink && !purpose.follows) return { path: await inParent(), kind: 'other', link: path }
     if (!fact.realPath) throw new Unresolved()
     return { path: fact.realPath, kind: fact.kind, size: fact.size, link: fact.isLink ? path : undefined }
+  }
+
+  /** Whether a path that is missing, and is only looked at, needs no resolving. The working folder may lie behind a link. */
+  private goesByName(path: string): boolean {
+    const { root, cwd } = this.situation
+    return isWithin(path, root) || (!this.expectsWrites && !isWithin(path, cwd))
   }
 
   /** The project's folder and the home folder come resolved, and with them all that lie above. */

@@ -1,5 +1,5 @@
 import type { WriteEffect } from '../shell/effects.ts'
-import { shown } from '../shell/marks.ts'
+import { STAR, shown } from '../shell/marks.ts'
 import { isWithin } from '../shell/paths.ts'
 import { isBuildOutput, isData } from './disposable.ts'
 import { disturbanceOf, earlier } from './disturbance.ts'
@@ -10,6 +10,7 @@ import { ALLOWED, ask, pass } from './ruling.ts'
 import type { Place } from './survey.ts'
 import { nameOf, vitalRoleOf, zoneOf } from './zones.ts'
 
+const DATABASE = /\.(?:sqlite3?|db)$/
 const LEAVES_UNSAVED = /^(?:reset|stash|apply|rm)$/
 
 export function ruleOnWrite(effect: WriteEffect, finding: Finding, context: Context): Answer[] {
@@ -68,7 +69,16 @@ function ruleOnWriteTo(place: Place, { how, path: spelled }: WriteEffect, findin
 
   const isTask = how === 'output' || finding.step.frame.origin === 'task'
   const edit = isTask ? ALLOWED : ruleOnEdit(place, finding, situation)
-  if ((how && how !== 'output') || !place.kind || isEmpty(place)) return edit
+  // To edit a database as text ruins it, and a search for any name may find one.
+  if (how === 'edit' && place.pattern === STAR && edit === ALLOWED) {
+    return {
+      ...stakeIn(place, 'overwrite', edit),
+      states: ['ignored'],
+      ifIgnored: pass(`Edits ${name}, with the ignored data in it.`),
+    }
+  }
+  const keepsContent = how && how !== 'output' && !(how === 'edit' && DATABASE.test(name))
+  if (keepsContent || !place.kind || isEmpty(place)) return edit
   if (place.kind === 'file' && situation.created?.has(place.path)) return edit
   const stake = { ...stakeIn(place, 'overwrite', edit), ifOutput: ALLOWED }
   if (!isTask || (isData(name) && !finding.step.frame.origin)) return stake

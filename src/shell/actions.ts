@@ -17,6 +17,10 @@ const NOTABLE = /^\/|(?:^|\/)\.\.(?:\/|$)|(?:^|[/:])\.[A-Za-z]|key|secret|creden
 const HARMLESS_GIT_SETTING =
   /^(?:(?:color|advice|user|log|status|column|i18n|grep|blame)\.|core\.(?:quotepath|autocrlf|abbrev|filemode|whitespace)=|(?:core\.pager|pager\.\w+)=(?:cat|false)?$|(?:core|sequence)\.editor=(?:true|:)$|diff\.(?:renames|noprefix|algorithm|context)=|(?:commit|tag)\.gpgsign=|init\.defaultbranch=|merge\.conflictstyle=)/i
 
+/** An option or a setting that has a build send its result somewhere. */
+const ALSO_PUBLISHES =
+  /^--(?:publish|push|deploy|upload)(?:=(?!never|false).*)?$|(?:^|\.)(?:publish|push|deploy)=(?:true|1|yes)$/i
+
 const DATA_FILE = /\/|\.(?:ya?ml|json|toml|xml|properties)$/
 const PIPELINE_STEPS = 5
 
@@ -36,8 +40,10 @@ const writes =
 
 const task =
   (kind: TaskKind, heavy = true): Action =>
-  (call) =>
+  (call) => {
     emit(call, { kind: 'task', task: kind, folder: call.cwd, heavy })
+    if (call.args.some((arg) => ALSO_PUBLISHES.test(arg))) raise(call, 'publish')
+  }
 
 const git =
   (access: GitEffect['access']): Action =>
@@ -91,7 +97,11 @@ export const ACTIONS: Record<string, Action> = {
   // An output folder that is emptied first, through a link too.
   clears: (call, value) => value !== '' && act(call, 'delete', `${withoutSlash(value)}/`),
   'test-file': (call, value) =>
-    act(call, /\.\w+$/.test(value) && !/test|spec|\.(?:md|rst|txt)$/.test(value) ? 'handed unknown' : 'handed', value),
+    act(
+      call,
+      /\.\w+$/.test(value) && !/test|spec|\.(?:md|rst|txt|t|bats)$/.test(value) ? 'handed unknown' : 'handed',
+      value,
+    ),
   'maybe-output': (call, value) =>
     value.includes(':') && writes('output')(call, value.slice(value.indexOf(':') + 1).replace('skip-covered', '')),
   'glob-delete': (call, value) =>

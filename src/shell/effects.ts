@@ -17,9 +17,10 @@ export interface ReadEffect {
 export interface Sieve {
   /** It prints the lines that match one of these regular expressions. */
   patterns?: string[]
-  /** Globs for the names of the files that it takes, and of the files and folders that it leaves out. */
+  /** Globs for the names of the files that it takes, and of the files and the folders that it leaves out. */
   names?: string[]
-  skipped?: string[]
+  skippedFiles?: string[]
+  skippedFolders?: string[]
 }
 
 export interface WriteEffect {

@@ -8,7 +8,7 @@ const GO_BUILD = {
   '-C': 'chdir',
 }
 const RUN: Program = { does: 'unknown build', leadingOptions: true, when: OWN_PROGRAM }
-const DEPLOYS = { ' (?:deploy|publish|upload|flash)\\b': 'publish' }
+const DEPLOYS = { '[ =-](?:deploy|publish|upload|flash)(?= |$)': 'publish' }
 const CARGO_FORMAT: Program = { does: 'format', flags: { '--check': { does: 'lint' } } }
 
 /** Go, Rust, C and Swift. */

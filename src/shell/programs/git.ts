@@ -55,6 +55,7 @@ const COMMANDS: Family = {
   'symbolic-ref': { does: 'git-read', operands: 'text history', flags: { '-d --delete': 'history' } },
   add: {
     does: 'git-record',
+    special: 'git-add',
     operands: 'maybe-read',
     flags: { '-p --patch -i --interactive -e --edit': 'interactive' },
     // This would take in what is ignored for being secret.

@@ -180,7 +180,7 @@ export const JAVASCRIPT: Family = {
       'show-report codegen open': 'interactive',
     },
   },
-  cypress: { commands: { run: 'test', open: 'interactive' } },
+  cypress: { commands: { run: { does: 'test', flags: { '--record': 'publish' } }, open: 'interactive' } },
   'eslint oxlint stylelint standard xo markdownlint markdownlint-cli2 cspell knip depcheck madge publint attw commitlint jscpd tsd ts-prune html-validate':
     {
       does: 'lint',

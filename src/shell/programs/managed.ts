@@ -23,10 +23,16 @@ export const MANAGED: Family = {
   'mvn mvnw': {
     special: 'tasks',
     longOptions: true,
-    values: { '-pl -P -T -rf': 'text', '-f -file': 'handed', '-s -settings': 'runs' },
+    values: {
+      '-pl -P -T -rf': 'text',
+      '-f -file': 'handed',
+      '-Doutput -DoutputFile': 'output',
+      '-s -settings': 'runs',
+    },
     when: {
       ' -D(?:exec\\.|maven\\.ext|jvm=|argLine)|\\s[\\w.-]+:[\\w.-]+:[\\w.-]+': 'runs',
       ' install\\b': 'system',
+      ' -Dexpression=(?:env|settings)\\b': 'private',
       ' (?:flyway:clean|liquibase:(?:dropAll|rollback))': 'destroy',
     },
     flags: { '-v -version': { special: '' } },
@@ -143,7 +149,7 @@ export const MANAGED: Family = {
   'artisan console': {
     rehearses: '--pretend',
     commands: {
-      test: 'test',
+      test: { does: 'test', when: { ' --env[ =](?!test)': 'change' } },
       'route:list migrate:status schedule:list event:list about list debug:router lint:twig lint:yaml lint:container':
         'lint',
       'config:clear route:clear view:clear': 'build',

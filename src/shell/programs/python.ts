@@ -170,7 +170,7 @@ export const PYTHON: Family = {
     },
     otherwise: 'lint',
   },
-  'black isort autopep8 yapf autoflake pyupgrade docformatter nbstripout': {
+  'black isort autopep8 yapf autoflake pyupgrade docformatter': {
     does: 'format',
     flags: CHECKS,
     values: { '-l --line-length --profile --exclude': 'text' },

@@ -12,7 +12,7 @@ export const TASK_NAMES = {
   },
   /** These count anywhere in the name. */
   warnings: {
-    publish: 'deploy* publish* upload push ship promote',
+    publish: 'deploy* publish* upload push ship promote jib',
     destroy: 'destroy drop dropdb nuke wipe purge teardown truncate erase obliterate undeploy deprovision',
     unknown: `release reset migrate migration* seed db prod production live install uninstall setup bootstrap sync exec run up down kill
       stop delete remove prune send`,

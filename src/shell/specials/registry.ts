@@ -41,6 +41,7 @@ export const SPECIALS: Record<string, Special> = {
   find,
   foreach: runForEachWorkspace,
   'gh-api': ghApi,
+  'git-add': git.add,
   'git-branch': git.branch,
   'git-checkout': git.checkout,
   'git-clean': git.clean,

@@ -18,10 +18,13 @@ export function noteShown({ step, frame }: Call, shows: Sieve): void {
 export function search(call: Call): void {
   if (has(call, PRINTS_NO_LINES) || (call.name.endsWith('grep') && has(call, '-L')) || skipsIgnored(call)) return
   const given = valuesOf(call, '-e --regexp')
-  const names = valuesOf(call, '--include -g --glob --iglob').filter((glob) => !glob.startsWith('!'))
+  const globs = valuesOf(call, '--include -g --glob --iglob')
+  // When `--exclude` comes first, GNU grep also takes the files that match no glob.
+  const takesRest = call.options.find(({ name }) => /^--(?:in|ex)clude$/.test(name))?.name === '--exclude'
+  const names = takesRest ? [] : globs.filter((glob) => !glob.startsWith('!'))
   const skipped = [
-    ...valuesOf(call, '--exclude --exclude-dir --ignore'),
-    ...valuesOf(call, '-g --glob --iglob').flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : [])),
+    ...valuesOf(call, '--ignore'),
+    ...globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : [])),
   ]
   noteShown(call, {
     patterns: has(call, '-v --invert-match -f --file --passthru --passthrough')
@@ -30,7 +33,8 @@ export function search(call: Call): void {
         ? given
         : call.operands.slice(0, 1),
     names: names.length > 0 ? names.map(nameOf) : undefined,
-    skipped: skipped.map(markGlob),
+    skippedFiles: [...skipped, ...valuesOf(call, '--exclude')].map(markGlob),
+    skippedFolders: [...skipped, ...valuesOf(call, '--exclude-dir')].map(markGlob),
   })
 }
 
