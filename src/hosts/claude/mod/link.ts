@@ -34,6 +34,7 @@ export class Link {
   #starting: Promise<void> = Promise.resolve()
   /** Each new start aborts the one before, and whatever that still awaits is void. */
   #attempt = new AbortController()
+  #attemptEnded: Promise<void> = Promise.resolve()
   #failures = 0
   #upSince = 0
   readonly #client: Client
@@ -63,12 +64,13 @@ export class Link {
   async call<T>(client: Client, name: string, request: unknown, timeoutMs: number, cancel?: AbortSignal): Promise<T> {
     if (!this.isUp) throw new Error("Gaffer's daemon can't be reached.")
     const { signal } = this.#attempt
+    const ended = this.#attemptEnded
     const sentAt = Date.now()
     return post<T>(client, this.#locations, name, request, timeoutMs, cancel).catch(async (error: unknown) => {
       if (error instanceof Rejected || signal.aborted || cancel?.aborted) throw error
       // An interrupt fails a request just as a death does, so deaths are left to the watch. It can't see a hang.
       if (Date.now() - sentAt >= timeoutMs - WATCH_NOTICES_MS) this.#lose(error)
-      else await within(client, WATCH_NOTICES_MS, new Promise<void>((lost) => signal.addEventListener('abort', lost)))
+      else await within(client, WATCH_NOTICES_MS, ended)
       throw error
     })
   }
@@ -96,7 +98,9 @@ export class Link {
   #renew(): AbortSignal {
     this.#attempt.abort()
     this.#attempt = new AbortController()
-    return this.#attempt.signal
+    const { signal } = this.#attempt
+    this.#attemptEnded = new Promise((resolve) => signal.addEventListener('abort', () => resolve()))
+    return signal
   }
 
   async #look(signal: AbortSignal): Promise<void> {
