@@ -78,6 +78,8 @@ export class Line {
   listsIgnored = false
   /** Whether the shell has been told to print each command, with its variables filled in. */
   isTracing = false
+  /** Whether a `.gitignore` has been deleted or replaced. */
+  hasDroppedIgnores = false
   private spent = 0
 
   constructor(

@@ -23,6 +23,8 @@ export function touch(step: Step, effect: ReadEffect | WriteEffect | DeleteEffec
     if (host !== undefined || isStream) return
   }
   step.effects.push(effect)
+  line.hasDroppedIgnores ||=
+    effect.path.endsWith('/.gitignore') && (effect.kind === 'delete' || (effect.kind === 'write' && !effect.how))
   const keepsText =
     effect.kind === 'read' || (effect.kind === 'write' && /^(?:attr|create|format)/.test(effect.how ?? ''))
   if (!keepsText) line.written.set(effect.path, UNKNOWN)

@@ -1,6 +1,6 @@
 import { act } from '../actions.ts'
 import { type Call, emit, pathOf, raise } from '../call.ts'
-import type { Discard, Effect } from '../effects.ts'
+import type { Discard } from '../effects.ts'
 import { isUnknown } from '../marks.ts'
 import { has, valuesOf } from '../options.ts'
 
@@ -94,11 +94,7 @@ export function fetch(call: Call): void {
 
 /** With its `.gitignore` gone or replaced, git would take in what was ignored for being secret. */
 export function add(call: Call): void {
-  const effects = call.frame.line.steps.flatMap((step) => step.effects)
-  call.frame.line.spend(effects.length)
-  const drops = (effect: Effect): boolean =>
-    (effect.kind === 'delete' || (effect.kind === 'write' && !effect.how)) && effect.path.endsWith('/.gitignore')
-  if (effects.some(drops) && call.operands.join() !== '.gitignore') raise(call, 'private')
+  if (call.frame.line.hasDroppedIgnores && call.operands.join() !== '.gitignore') raise(call, 'private')
 }
 
 export function dropStash(call: Call): void {

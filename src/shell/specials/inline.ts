@@ -90,6 +90,7 @@ export function judgeStrayTest(call: Call, file: string): void {
 function judgeCode(call: Call, code: string): void {
   if (code.includes(DOWNLOADED)) raise(call, 'run-download')
   if (isUnknown(code)) obscure(call, `runs ${call.name} code that is known only at run time`)
+  call.frame.line.spend(call.frame.line.written.size)
   // A file that the line has written may stand in for a harmless module.
   const isShadowed = [...call.frame.line.written.keys()].some(
     (path) => path.endsWith('.py') && code.includes(`import ${baseName(path).slice(0, -3)}`),

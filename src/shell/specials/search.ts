@@ -42,7 +42,7 @@ const nameOf = (glob: string): string => markGlob(glob.slice(glob.lastIndexOf('/
 
 /** Unless they are told otherwise, ripgrep and ag leave out what git ignores. */
 function skipsIgnored(call: Call): boolean {
-  if (call.name !== 'rg' && call.name !== 'ag') return false
+  if ((call.name !== 'rg' && call.name !== 'ag') || call.frame.line.hasDroppedIgnores) return false
   if (valuesOf(call, '-g --glob --iglob').some((glob) => matches(nameOf(glob), '.env'))) return false
   return has(call, '-t --type') || !has(call, '-u --unrestricted --no-ignore --no-ignore-vcs')
 }
