@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { scratch } from './support/fixtures.ts'
+import { CLI } from './support/scratch.ts'
 
 test('it explains each part, and runs nothing', async () => {
   const s = scratch()
@@ -64,4 +65,10 @@ test("the manual's rules work, and a mistake loosens nothing", async () => {
     verdict: 'pass',
     line: expect.stringMatching(/config\.toml:\d+/),
   })
+})
+
+test('it works where V8 refuses the bytecode that the build saved', async () => {
+  const s = scratch()
+  const { stdout } = await s.run(process.execPath, ['--no-opt', CLI, 'check', 'rm -rf ~'])
+  expect(stdout).toMatch(/^deny/)
 })
