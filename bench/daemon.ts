@@ -17,7 +17,7 @@ import { socketClient } from './support/socket-client.ts'
 
 const option = (usual) => ({ type: 'string', default: String(usual) })
 const { values } = parseArgs({
-  options: { windows: option(100), seconds: option(15), 'idle-seconds': option(30), only: option('') },
+  options: { windows: option(100), seconds: option(15), 'idle-seconds': option(40), only: option('') },
 })
 const [windows, seconds, idleSeconds] = [values.windows, values.seconds, values['idle-seconds']].map(Number)
 const ROUNDS = 15
@@ -49,7 +49,7 @@ async function idle(scratch) {
   await window.prompt('Run the tests.')
   for (const command of [...EVERYDAY, 'npm test', 'frobnicate']) await window.finish(await window.command(command))
   await window.stop('The tests pass.')
-  // The workers' first round is over by then.
+  // The workers' first round is over by then, and so is V8's tidying after it.
   await sleep(idleSeconds * 1000)
   const before = cpuMs(pid)
   await sleep(idleSeconds * 1000)
