@@ -44,6 +44,8 @@ export interface Step extends Part {
   words?: readonly string[]
   /** It only passes control to the steps that follow it. */
   isWrapper?: boolean
+  /** The files that its redirects write, but that its standard output doesn't reach. */
+  sideFiles?: string[]
 }
 
 /** The ways into the analyser. Its stages call each other in a circle, and reach back through this. */

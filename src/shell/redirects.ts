@@ -18,6 +18,7 @@ export interface Streams {
 export function applyRedirects(redirects: readonly Redirection[], step: Step, scope: Scope): Streams {
   const { frame } = step
   const streams: Streams = { input: frame.input }
+  const opened: string[] = []
   for (const redirect of redirects) {
     const { descriptor, operator } = redirect
     if (descriptor?.type === 'FileDescriptorVariable') frame.line.obscure(frame, 'sets a variable by a redirect', true)
@@ -41,9 +42,11 @@ export function applyRedirects(redirects: readonly Redirection[], step: Step, sc
       // In zsh `>!` overwrites the word that follows.
       if (target.startsWith('!')) frame.line.obscure(frame, 'redirects in a way that shells read differently')
       for (const path of paths) touch(step, { kind: 'write', path, how: appends ? 'edit' : undefined })
+      opened.push(...paths)
       if ((number ?? 1) === 1) streams.targets = paths.map((path) => ({ path, appends }))
     }
   }
+  if (opened.length > 0) step.sideFiles = opened.filter((file) => !streams.targets?.some(({ path }) => path === file))
   return streams
 }
 

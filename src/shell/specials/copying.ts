@@ -62,7 +62,7 @@ function holdsFiltered(call: Call, path: string, original: string): boolean {
     (effect: Effect): boolean =>
       effect.kind === kind && 'path' in effect && effect.path === wanted && !('how' in effect && effect.how)
   const writer = call.frame.line.steps.at(-2)
-  if (!writer || !FILTERS.test(writer.argv[0] ?? '')) return false
+  if (!writer || !FILTERS.test(writer.argv[0] ?? '') || writer.sideFiles?.includes(path)) return false
   if (writer.argv.slice(1).some((arg) => EMPTIES.test(arg) || arg.startsWith('END'))) return false
   return writer.effects.some(does('write', path)) && writer.effects.some(does('read', original))
 }

@@ -9,6 +9,8 @@ const BINDING = /^[ \t]*(?:(\w+) *= *(?:Path\((§\d+)\)|(§\d+)) *$|for (\w+) in
 const OPEN =
   /(?<![.\w])open\(\s*([§\w]+)\s*(?:,\s*(§\d+)\s*)?(?:,\s*(?:encoding|errors|newline)\s*=\s*§\d+\s*){0,3}\)|(?<![.\w])(?:Path\(([§\w]+)\)|(\w+))\.(read|write)_text\b/g
 const TAKES_TEXT = /\.(?:read\w*|\w*load\w*)\(|\b(?:list|load)\(|\bfor\b/
+/** A call that writes something other than one literal. The bare bracket is that of `write_text`. */
+const GIVES_TEXT = /(?:^|\b(?:write\w*|\w*dump\w*|print))\((?!\s*§\d+\s*[,)])/
 const IMPORT = /\bfrom\s+([\w.]+)\s+import\s+([\w, ]+)(?=;|$)|\bimport\s+([\w., ]+)(?=;|$)/gm
 
 const namesOf = indexed((lists: typeof PLAIN_PYTHON) => ({
@@ -77,13 +79,14 @@ function withoutFileUses(source: string, strings: readonly string[], files: File
     const paths = subject.startsWith('§') ? textsOf(subject) : bound.get(subject)
     const mode: string = verb?.charAt(0) ?? (modeAt ? textsOf(modeAt)[0] : 'r')
     if (!paths?.every((path) => /^[^"']+$/.test(path)) || !/^[rwa][bt+]*$/.test(mode)) return use
+    const after = unbound.slice(at + use.length)
     for (const path of paths) {
       // Opening to write empties the file, so its text must be in hand by then.
-      const readsInside = new RegExp(`^\\(\\s*[^\\n;]*${subject}\\)?\\.read_text`).test(unbound.slice(at + use.length))
+      const readsInside = new RegExp(`^\\(\\s*[^\\n;]*${subject}\\)?\\.read_text`).test(after)
       const boundAt = bindings.findLast((binding) => binding.name === subject && binding.at < at)?.at
       const isOpened = files.some((file) => file.path === path && file.action === 'read')
       const wasRead = (!!verb && readsInside) || (isOpened && TAKES_TEXT.test(unbound.slice(boundAt, at)))
-      const change = wasRead || mode.startsWith('a') ? 'edit' : 'write'
+      const change = (wasRead && GIVES_TEXT.test(after)) || mode.startsWith('a') ? 'edit' : 'write'
       files.push({ path, action: /^r[bt]?$/.test(mode) ? 'read' : change })
     }
     return '§'
