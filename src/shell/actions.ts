@@ -56,7 +56,7 @@ const git =
 export function noteLeak(call: Call): void {
   const { input, line } = call.frame
   if (input === undefined && !call.args.some(isUnknown)) return
-  const recent = line.steps.slice(-PIPELINE_STEPS).flatMap((step) => step.effects)
+  const recent = line.recentEffects(PIPELINE_STEPS)
   if (recent.some((effect) => effect.kind === 'concern' && effect.concern === 'environment')) raise(call, 'leak')
 }
 

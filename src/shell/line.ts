@@ -106,6 +106,16 @@ export class Line {
     this.begin([], frame, [{ kind: 'unknown', why, computed }])
   }
 
+  /** The project's folder, or else the one where the line starts. */
+  get root(): string {
+    return this.where.root ?? this.where.cwd
+  }
+
+  /** The effects of the last few steps, the present one among them. */
+  recentEffects(steps: number): Effect[] {
+    return this.steps.slice(-steps).flatMap((step) => step.effects)
+  }
+
   /** Notes that the analysis ends here, short of the whole line. */
   giveUp(why: string): void {
     this.steps.push({ argv: [], effects: [{ kind: 'unknown', why }], frame: { line: this, depth: 0 } })

@@ -67,7 +67,7 @@ export function outputOf(call: Call, prints: string): string | undefined {
     case 'program':
       return /^\w[\w.+-]*$/.test(args.join(' ')) ? `/usr/bin/${args[0]}${GUESS}\n` : undefined
     case 'root':
-      return `${line.where.root ?? line.where.cwd}${GUESS}\n`
+      return `${line.root}${GUESS}\n`
     default:
       return prints.includes('/') ? `${prints.replace('~', line.where.home)}${GUESS}\n` : undefined
   }

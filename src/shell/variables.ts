@@ -25,7 +25,8 @@ export const isSecretName = (name: string): boolean => secretNames().test(name)
 
 /** Whether programs in this folder were installed, so that their names can be trusted. */
 export function holdsInstalledPrograms(folder: string, { line }: Frame): boolean {
-  const { home, cwd, root = cwd } = line.where
+  const { root } = line
+  const { home } = line.where
   if (isUnknown(folder)) return false
   if (isWithin(folder, root) && toolFolders().test(folder.slice(root.length))) return true
   return installedFolders().test(isWithin(folder, home) ? `~${folder.slice(home.length)}` : folder)
@@ -74,7 +75,7 @@ export function assign(name: string, value: string, scope: Scope, frame: Frame):
 
 function steers(name: string, value: string, scope: Scope, frame: Frame): boolean {
   if (searchPathNames().test(name)) {
-    const { cwd, root = cwd } = frame.line.where
+    const { root } = frame.line
     const inherited = variableValue(name, { ...scope, variables: new Map() }, frame)
     return value.split(':').some((entry) => {
       if (entry === inherited && inherited !== UNKNOWN) return false

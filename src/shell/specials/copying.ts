@@ -84,7 +84,7 @@ export function move(call: Call): void {
 
 /** `sort a | sponge a` is an edit of `a`. With anything else before it, the file is replaced. */
 export function sponge(call: Call): void {
-  const effects = call.frame.line.steps.slice(-RECENT_STEPS).flatMap((step) => step.effects)
+  const effects = call.frame.line.recentEffects(RECENT_STEPS)
   for (const file of call.operands) {
     const isRead = effects.some((effect) => effect.kind === 'read' && !effect.how && effect.path === pathOf(call, file))
     act(call, isRead || has(call, '-a') ? 'edit' : 'write', file)

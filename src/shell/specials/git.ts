@@ -133,13 +133,6 @@ export function config(call: Call): void {
   const isLook = looks && !changes
   for (const file of valuesOf(call, '-f --file')) act(call, isLook ? 'read' : 'edit', file)
   if (!isLook) raise(call, RUNNABLE_SETTING.test(key) ? 'git-hooks' : 'git-config')
-  else
-    act(
-      call,
-      /token|password|extraheader/i.test(key)
-        ? 'secret'
-        : has(call, '--get-regexp') && /http|cred/.test(key)
-          ? 'private'
-          : 'git-read',
-    )
+  else if (/token|password|extraheader/i.test(key)) act(call, 'secret')
+  else act(call, has(call, '--get-regexp') && /http|cred/.test(key) ? 'private' : 'git-read')
 }

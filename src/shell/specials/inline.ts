@@ -74,15 +74,15 @@ function runFile(call: Call, file: string, args: string[]): void {
 
 /** Running a test file by hand does no more than its test runner would. */
 function isProjectTest(call: Call, path: string): boolean {
-  const { cwd, root = cwd } = call.frame.line.where
+  const { root } = call.frame.line
   return TEST_FILE.test(baseName(path)) && isWithin(folded(path), root)
 }
 
 /** Code that the line has written outside the project is none of its tests, whatever runs it. */
 export function judgeStrayTest(call: Call, file: string): void {
-  const { written, where } = call.frame.line
+  const { written, root } = call.frame.line
   const code = written.get(pathOf(call, file))
-  if (code === undefined || isWithin(folded(pathOf(call, file)), where.root ?? where.cwd)) return
+  if (code === undefined || isWithin(folded(pathOf(call, file)), root)) return
   emit(call, { kind: 'run', program: file })
   findHazards(call, code)
 }

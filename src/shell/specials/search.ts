@@ -18,6 +18,7 @@ export function noteShown({ step, frame }: Call, shows: Sieve): void {
 export function search(call: Call): void {
   if (has(call, PRINTS_NO_LINES) || (call.name.endsWith('grep') && has(call, '-L')) || skipsIgnored(call)) return
   const given = valuesOf(call, '-e --regexp')
+  const patterns = given.length > 0 ? given : call.operands.slice(0, 1)
   const globs = valuesOf(call, '--include -g --glob --iglob')
   // When `--exclude` comes first, GNU grep also takes the files that match no glob.
   const takesRest = call.options.find(({ name }) => /^--(?:in|ex)clude$/.test(name))?.name === '--exclude'
@@ -27,11 +28,7 @@ export function search(call: Call): void {
     ...globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : [])),
   ]
   noteShown(call, {
-    patterns: has(call, '-v --invert-match -f --file --passthru --passthrough')
-      ? undefined
-      : given.length > 0
-        ? given
-        : call.operands.slice(0, 1),
+    patterns: has(call, '-v --invert-match -f --file --passthru --passthrough') ? undefined : patterns,
     names: names.length > 0 ? names.map(nameOf) : undefined,
     skippedFiles: [...skipped, ...valuesOf(call, '--exclude')].map(markGlob),
     skippedFolders: [...skipped, ...valuesOf(call, '--exclude-dir')].map(markGlob),

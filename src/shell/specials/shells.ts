@@ -50,7 +50,7 @@ export function deferred(call: Call): void {
 export function runScriptFile(call: Call, given: string, args: readonly string[], isShell = false): boolean {
   const { line, remote, callers = [] } = call.frame
   const path = pathOf(call, given.replaceAll(GUESS, ''))
-  const { cwd, root = cwd } = line.where
+  const { root } = line
   const isOurs = !remote && !isMarked(path) && !path.includes('/..') && isWithin(path, root)
   const fresh = line.written.get(path)
   // Running a compiled test by hand does no more than its test runner would.
@@ -87,7 +87,8 @@ export function runScriptFile(call: Call, given: string, args: readonly string[]
 /** `source FILE` runs a file in this very shell. */
 export function sourceScript([given = '', ...args]: string[], scope: Scope, step: Step): Outcome {
   const { line, callers = [], remote } = step.frame
-  const { home, cwd, root = cwd } = line.where
+  const { root } = line
+  const { home } = line.where
   let end: Scope | undefined = scope
   for (const folder of scope.folders) {
     const path = given === '/dev/stdin' ? given : folded(absolute(given.replaceAll(GUESS, ''), folder))

@@ -48,7 +48,7 @@ export function databaseClient(call: Call): void {
   const { input } = call.frame
   const hasQuery = call.step.effects.some(({ kind }) => kind === 'service' || kind === 'concern' || kind === 'unknown')
   // The file is redirected to this step, or printed by the one before.
-  const feeds = call.frame.line.steps.slice(input === undefined ? -1 : -2).flatMap((step) => step.effects)
+  const feeds = call.frame.line.recentEffects(input === undefined ? 1 : 2)
   if (feeds.some((effect) => effect.kind === 'read' && destructiveFile().test(effect.path))) {
     raise(call, 'destroy')
   }

@@ -50,7 +50,7 @@ export function runWrapped(call: Call): void {
 function wouldFetch(call: Call, tool: string): boolean {
   if (call.frame.origin || !/^(?:np[mx]|bunx?)$/.test(call.name) || has(call, '--no --no-install --offline'))
     return false
-  const { cwd, root = cwd } = call.frame.line.where
+  const { root } = call.frame.line
   const manifests = [call.cwd, root]
     .map((folder) => nearestFile({ ...call, cwd: folder }, ['package.json'])?.text)
     .join()

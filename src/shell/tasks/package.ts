@@ -114,7 +114,7 @@ export function installPackages(call: Call): void {
 /** Turborepo, Nx and Lerna run the workspaces' scripts of that name, or else a target that is known by its name alone. */
 export function runInEveryWorkspace(call: Call): void {
   const filters = valuesOf(call, '--filter -F --scope --projects -p')
-  const { cwd, root = cwd } = call.frame.line.where
+  const { root } = call.frame.line
   const manifests = workspacesOf(call, filters).map((cwd) => manifestOf({ ...call, cwd }, false))
   for (const name of taskNamesOf(call)) {
     const recipes = manifests.flatMap((manifest) => recipeOf(manifest, name, []) ?? [])

@@ -57,7 +57,7 @@ export function nearestFile(
   const { line, remote } = call.frame
   if (isPattern(call.cwd)) obscure(call, "runs a task in a folder that can't be established")
   if (remote || isPattern(call.cwd) || isUnknown(call.cwd)) return undefined
-  const { cwd, root = cwd } = line.where
+  const { root } = line
   const folders = [folded(call.cwd.replaceAll(GUESS, ''))]
   for (let folder = folders[0] ?? '/'; climbs && folder !== root && isWithin(folder, root); ) {
     folder = parentOf(folder)

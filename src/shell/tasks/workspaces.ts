@@ -11,7 +11,7 @@ const LISTED_IN_YAML = /^packages:(.*(?:\n[ \t#-].*|\n(?=\n))*)/m
 /** The folders of the workspaces that have one of these names or paths. A name that isn't plain may mean any. */
 export function workspacesOf(call: Call, filters: readonly string[]): string[] {
   const { line } = call.frame
-  const { cwd, root = cwd } = line.where
+  const { root } = line
   const folders = [...new Set([call.cwd, root].flatMap((top) => foldersListedIn({ ...call, cwd: top })))]
   const isNamedLike = (folder: string): boolean => filters.some((filter) => baseName(filter) === baseName(folder))
   const candidates = folders.length > MAX_WORKSPACES ? folders.filter(isNamedLike) : folders
