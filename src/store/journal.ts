@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { messageOf } from '../core/text.ts'
-import { storableText } from './database.ts'
+import { type Database, storableText } from './database.ts'
 import { type NewEntry, storable } from './journal-entry.ts'
 import { findEntries, type JournalQuery } from './journal-reader.ts'
 import { JOURNAL_FILE, JOURNAL_MIGRATIONS, type JournalEntry, type Outcome } from './journal-schema.ts'
@@ -42,6 +42,13 @@ const SETTLE = `UPDATE decisions SET outcome = change.value ->> 1 FROM json_each
   WHERE decisions.id = change.value ->> 0`
 const TRIM = 'DELETE FROM decisions WHERE seq <= (SELECT max(seq) FROM decisions) - ?'
 
+/** Statements belong to one connection, and a journal that is begun anew has another. */
+type Prepared = { db: Database } & Record<'insert' | 'settle' | 'trim', ReturnType<Database['prepare']>>
+
+function prepare(db: Database): Prepared {
+  return { db, insert: db.prepare(INSERT), settle: db.prepare(SETTLE), trim: db.prepare(TRIM) }
+}
+
 export interface JournalOptions {
   folder: string
   maxRows(): number
@@ -57,6 +64,7 @@ export class Journal {
   readonly #outcomes = new Map<string, Outcome>()
   readonly #db: LazyDatabase
   readonly #drafts: (() => NewEntry)[] = []
+  #prepared?: Prepared
   #timer?: NodeJS.Timeout
 
   constructor(options: JournalOptions) {
@@ -122,9 +130,11 @@ export class Journal {
 
   #write(entries: string, outcomes: string): void {
     this.#db.transact((db) => {
-      db.prepare(INSERT).run([entries])
-      db.prepare(SETTLE).run([outcomes])
-      db.prepare(TRIM).run([this.#options.maxRows()])
+      if (this.#prepared?.db !== db) this.#prepared = prepare(db)
+      const { insert, settle, trim } = this.#prepared
+      insert.run([entries])
+      settle.run([outcomes])
+      trim.run([this.#options.maxRows()])
     })
   }
 
