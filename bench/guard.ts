@@ -1,6 +1,6 @@
 // The guard in process: npx jiti bench/guard.ts [COMMANDS.jsonl]
 // It times the code as the build bundles it. Commands are only judged, never run.
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
@@ -83,11 +83,6 @@ try {
   printTable('Analysis of long commands', growth)
 
   const env = { PATH: process.env.PATH, HOME: shop.home }
-  const start = (...args) => repeated(() => spawnSync(process.execPath, args, { env, cwd: shop.root }))
-  const bare = await start('-e', '0')
-  const check = await start(join(process.cwd(), 'dist/gaffer.cjs'), 'check', 'git status')
-  printTable('Starting', [{ 'node -e 0, ms': bare, 'gaffer check, ms': check, ratio: check / bare }])
-
   for (let at = 0; at < LARGE_REPOSITORY_FILES; at += 1) shop.write(`many/${at % 500}/${at}.txt`)
   shop.git('add', 'many')
   shop.git('commit', '-m', 'Grow', 'many')
