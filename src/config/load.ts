@@ -1,6 +1,5 @@
 import { dirname, join } from 'node:path'
-import type { Locations } from '../core/locations.ts'
-import { projectFolder } from '../core/locations.ts'
+import { type Locations, projectFolder } from '../core/locations.ts'
 import { messageOf } from '../core/text.ts'
 import { realFolder } from '../system/files.ts'
 import { emptyLayer, type Layer, MAX_CONFIG_BYTES, mend, parseLayer, unreadableLayer } from './layer.ts'

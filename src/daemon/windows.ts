@@ -3,7 +3,7 @@ import { messageOf } from '../core/text.ts'
 import { HOUR } from '../core/units.ts'
 import type { Conversations, LiveConversation } from '../runtime/feature.ts'
 import type { Notice } from '../runtime/wire.ts'
-import { isAlive, isUnreaped } from '../system/processes.ts'
+import { hasEnded } from '../system/processes.ts'
 import { Window } from './window.ts'
 
 type Watcher = (conversation: LiveConversation) => void
@@ -79,7 +79,7 @@ export class Windows implements Conversations {
   /** Closes the windows whose host has died, or that have long been silent. */
   sweep(now = Date.now()): void {
     for (const window of this.#windows.values()) {
-      const died = window.pid !== undefined && (!isAlive(window.pid) || isUnreaped(window.pid))
+      const died = window.pid !== undefined && hasEnded(window.pid)
       // A window that listens is silent only because the machine has slept.
       const isSilent = !window.listening && now - window.lastSeen > FORGET_AFTER_MS
       if (died || isSilent) this.close(window)

@@ -23,7 +23,7 @@ export function maskSecrets(text: string): string {
  * Masks text that was made from `source`. Without its quotes, or in place of `$PASSWORD`, a secret no longer stands
  * beside the name that gave it away.
  */
-export function echoMasker(source: string): (text: string) => string {
+function echoMasker(source: string): (text: string) => string {
   const secrets = findSecrets(source)
     .map(({ kind, start, end }) => ({ kind, value: source.slice(start, end) }))
     .filter(({ value }) => value.length >= MIN_ECHO_LENGTH)

@@ -13,3 +13,7 @@ export function isAlive(pid: number): boolean {
 export function isUnreaped(pid: number): boolean {
   return /\) Z [^)]*$/.test(readKernelFile(`/proc/${pid}/stat`))
 }
+
+export function hasEnded(pid: number): boolean {
+  return !isAlive(pid) || isUnreaped(pid)
+}

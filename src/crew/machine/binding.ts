@@ -4,7 +4,7 @@ import * as z from 'zod/mini'
 import type { Locations } from '../../core/locations.ts'
 import { SECOND } from '../../core/units.ts'
 import { readText, writeAtomically } from '../../system/files.ts'
-import { isAlive, isUnreaped } from '../../system/processes.ts'
+import { hasEnded } from '../../system/processes.ts'
 import { digest } from '../credentials.ts'
 
 const schema = z.object({
@@ -69,7 +69,7 @@ export function writeBinding(locations: Locations, binding: Binding): void {
 
 /** After a reboot its pid may be anybody's. */
 export function isGone({ pid, bound_at }: Binding): boolean {
-  return bound_at < Date.now() - (uptime() + 1) * SECOND || (pid !== undefined && (!isAlive(pid) || isUnreaped(pid)))
+  return bound_at < Date.now() - (uptime() + 1) * SECOND || (pid !== undefined && hasEnded(pid))
 }
 
 /** The binding that a hook may act with, or why there is none. */
